@@ -1,0 +1,1 @@
+"""Turn a report, or a question, into a two-host podcast and an editable deck."""

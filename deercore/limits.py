@@ -1,0 +1,10 @@
+"""Sizes past which work is refused at once."""
+
+MAX_INPUT_BYTES = 100 * 10**6
+MAX_UNPACKED_BYTES = 10**9
+MAX_PAGES = 2_000
+MAX_WORDS = 500_000
+MAX_NESTING = 100
+MAX_MINUTES = 180
+MAX_SLIDES = 200
+MAX_FETCH_BYTES = 20 * 10**6

@@ -1,0 +1,73 @@
+"""What the user can choose for a run: the same in the CLI, the Python API and the web UI."""
+
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+
+from deercore.errors import UsageError
+from deercore.limits import MAX_MINUTES, MAX_SLIDES
+
+Part = Literal["podcast", "slides"]
+Format = Literal["deep-dive", "brief", "debate", "critique"]
+EngineName = Literal["auto", "edge", "piper", "kokoro", "openai", "volcengine"]
+
+
+class CheckedOptions(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    @classmethod
+    def parse(cls, **values: Any) -> Self:
+        """Options from keyword arguments; one given as None keeps its default."""
+        try:
+            return cls(**{name: value for name, value in values.items() if value is not None})
+        except ValidationError as error:
+            first = error.errors()[0]
+            flag = "--" + str(first["loc"][0]).replace("_", "-")
+            problem = first["msg"].removeprefix("Value error, ")
+            raise UsageError(f"{flag} cannot be {first['input']!r}: {problem}.", "Correct it and try again.") from None
+
+
+class Options(CheckedOptions):
+    only: Part | None = None
+    script_only: bool = False
+    video: bool = False
+    local: bool = False
+    fresh: bool = False
+    fetch_images: bool = False
+
+    model: str | None = None
+    strict: bool = False
+    language: str | None = None
+    audience: str = ""
+    focus: str = ""
+
+    minutes: float = Field(default=10, ge=0.5, le=MAX_MINUTES)
+    format: Format = "deep-dive"
+    show_name: str = Field(default="Hello Deer", min_length=1)
+    male_name: str = ""
+    female_name: str = ""
+
+    tts: EngineName = "auto"
+    tts_concurrency: int = Field(default=8, ge=1, le=64)
+    male_voice: str | None = None
+    female_voice: str | None = None
+    male_speed: float = Field(default=1, ge=0.5, le=2)
+    female_speed: float = Field(default=1, ge=0.5, le=2)
+    lexicon: Path | None = None
+    intro: Path | None = None
+    outro: Path | None = None
+    cover: Path | None = None
+
+    slides: int | None = Field(default=None, ge=3, le=MAX_SLIDES)
+    theme: str = "light"
+    template: Path | None = None
+
+    @field_validator("language")
+    @classmethod
+    def _language_code(cls, value: str | None) -> str | None:
+        from deercore.language import LANGUAGE_NAMES, base_language
+
+        if value is not None and base_language(value) not in LANGUAGE_NAMES:
+            raise ValueError("give a language code such as en, zh, es, de, fr or ja")
+        return value and base_language(value)

@@ -1,0 +1,105 @@
+"""What a graph's nodes need while they work. It is bound to the graph and never rides in its state."""
+
+import time
+from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, nullcontext
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from deercore.cache import Cache
+from deercore.events import Event, FileMade, Listener, Notice, Progress, Stage, StageChanged
+from deercore.files import file_digest
+from deercore.options import Options
+from deercore.run_folder import VERSIONS, RunFolder
+from deercore.run_record import StageRecord
+
+if TYPE_CHECKING:
+    from deercore.chat import Chat
+
+# Held around each call to a service, so that all the jobs of a batch share one limit of so many calls.
+Gate = Callable[[Literal["model", "speech"], int], AbstractAsyncContextManager[object]]
+
+
+def open_gate(service: str, limit: int) -> AbstractAsyncContextManager[object]:
+    return nullcontext()
+
+
+@dataclass
+class Run:
+    options: Options
+    folder: RunFolder
+    cache: Cache = field(default_factory=Cache.from_settings)
+    listener: Listener | None = None
+    gate: Gate = open_gate
+    # Clients to close when the run ends.
+    resources: AsyncExitStack = field(default_factory=AsyncExitStack)
+    _started: dict[Stage, float] = field(default_factory=dict)
+    _written: dict[Stage, list[Path]] = field(default_factory=dict)
+
+    @cached_property
+    def chat(self) -> "Chat | None":
+        """The chat model; None when none is named."""
+        from deercore.chat import open_chat
+
+        return open_chat(self)
+
+    def emit(self, event: Event) -> None:
+        if self.listener:
+            self.listener(event.model_copy(update={"run": self.folder.path.name}))
+
+    def inform(self, text: str) -> None:
+        self.emit(Notice(level="info", text=text))
+
+    def warn(self, stage: Stage, text: str) -> None:
+        """Say that something was dropped or replaced. It stays in run.json until the stage runs again."""
+        warnings = self.folder.record.stages.setdefault(stage, StageRecord()).warnings
+        if text not in warnings:
+            warnings.append(text)
+            self.emit(Notice(level="warning", text=text))
+
+    def progress(self, stage: Stage, done: float, total: float) -> None:
+        elapsed = time.monotonic() - self._started.setdefault(stage, time.monotonic())
+        left = elapsed * max(total - done, 0) / done if done else None
+        self.emit(Progress(stage=stage, done=done, total=total, seconds_left=left))
+
+    def reuse(self, stage: Stage, input_hash: str) -> bool:
+        """Whether the stage's files can stay as they are. If so, its warnings are said again."""
+        if self.options.fresh or not self.folder.is_current(stage, input_hash):
+            return False
+        self.emit(StageChanged(stage=stage, state="unchanged"))
+        for text in self.folder.record.stages[stage].warnings:
+            self.emit(Notice(level="warning", text=text))
+        return True
+
+    def begin(self, stage: Stage) -> None:
+        # The earlier hashes stay, so that a failed attempt leaves the earlier files current.
+        self.folder.record.stages.setdefault(stage, StageRecord()).warnings = []
+        self._started[stage] = time.monotonic()
+        self._written[stage] = []
+        self.emit(StageChanged(stage=stage, state="started"))
+
+    def write(self, stage: Stage, name: str, content: bytes | str | Path) -> Path:
+        """Save one of the stage's files. A Path is a finished `partial_file`, which is moved into place."""
+        edited = self.folder.is_edited(name)
+        before = file_digest(self.folder.path / name)
+        path = self.folder.adopt(name, content) if isinstance(content, Path) else self.folder.write(name, content)
+        if path != self.folder.path / name:
+            self.warn(stage, f"{name} is open in another program, so the new one is saved as {path.name}.")
+        elif edited and before != file_digest(path):
+            self.warn(stage, f"{name} was made again because its inputs changed. Your edited copy is in {VERSIONS}/.")
+        self._written.setdefault(stage, []).append(path)
+        self.emit(FileMade(name=path.relative_to(self.folder.path).as_posix()))
+        return path
+
+    def finish(self, stage: Stage, input_hash: str) -> None:
+        record = self.folder.record.stages.setdefault(stage, StageRecord())
+        record.input_hash = input_hash
+        record.outputs = {
+            path.relative_to(self.folder.path).as_posix(): file_digest(path) or ""
+            for path in self._written.pop(stage, [])
+        }
+        record.seconds = round(time.monotonic() - self._started.pop(stage, time.monotonic()), 2)
+        self.folder.save_record()
+        self.emit(StageChanged(stage=stage, state="finished"))

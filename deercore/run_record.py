@@ -1,0 +1,60 @@
+"""run.json: what a run was asked, what it made from what, and how it ended. Never a secret."""
+
+import uuid
+from datetime import UTC, datetime
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field, computed_field
+
+FORMAT_VERSION = 1
+
+Status = Literal["running", "finished", "failed", "interrupted"]
+
+
+class StageRecord(BaseModel):
+    # Empty until the stage has finished.
+    input_hash: str = ""
+    outputs: dict[str, str] = {}
+    seconds: float = 0
+    warnings: list[str] = []
+
+
+class Tokens(BaseModel):
+    calls: int = 0
+    cached_calls: int = 0
+    prompt: int = 0
+    completion: int = 0
+
+
+class RunRecord(BaseModel):
+    format_version: int = FORMAT_VERSION
+    # Survives remakes and moves, so a feed can use it as the episode's guid.
+    id: str = Field(default_factory=lambda: str(uuid.uuid4()))
+    created: datetime = Field(default_factory=lambda: datetime.now(UTC))
+    status: Status = "running"
+    error: str = ""
+    command: Literal["convert", "research", "speak", "deck"] = "convert"
+    # Paths or addresses; for research, the question.
+    inputs: list[str] = []
+    title: str = ""
+    language: str = ""
+    options: dict[str, Any] = {}
+    research_options: dict[str, Any] = {}
+    # "builtin", or the chat model's name.
+    writer: str = "builtin"
+    model_share: float = 0
+    engine: str = ""
+    voices: dict[str, str] = {}
+    audio_seconds: float = 0
+    tokens: Tokens = Field(default_factory=Tokens)
+    stages: dict[str, StageRecord] = {}
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def warnings(self) -> list[str]:
+        return list(dict.fromkeys(warning for stage in self.stages.values() for warning in stage.warnings))
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def timings(self) -> dict[str, float]:
+        return {name: stage.seconds for name, stage in self.stages.items()}

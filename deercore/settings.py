@@ -1,0 +1,41 @@
+"""Settings come from flags, then the environment, then .env. Each package declares its own on this base."""
+
+import io
+from pathlib import Path
+from typing import Self
+
+from dotenv import load_dotenv
+from platformdirs import user_cache_path
+from pydantic import Field, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
+
+from deercore.errors import UsageError
+from deercore.files import read_text
+
+
+def load_env_file(path: Path = Path(".env")) -> None:
+    """Put .env beneath the environment, where libraries that read HF_ENDPOINT or HTTPS_PROXY find it too."""
+    if path.is_file():
+        load_dotenv(stream=io.StringIO(read_text(path)), interpolate=False)
+
+
+class EnvSettings(BaseSettings):
+    """A field is read from the variable of the same name, in capitals."""
+
+    model_config = SettingsConfigDict(env_ignore_empty=True, extra="ignore")
+
+    @classmethod
+    def load(cls) -> Self:
+        remedy = "Correct it in the environment or in .env."
+        try:
+            return cls()
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise UsageError(f"{str(first['loc'][0]).upper()} is not valid: {first['msg']}.", remedy) from None
+        except SettingsError as error:
+            raise UsageError(f"A setting is not valid JSON ({error}).", remedy) from None
+
+
+class CacheSettings(EnvSettings):
+    deercast_cache: Path = Field(default_factory=lambda: user_cache_path("deercast", appauthor=False))
+    deercast_cache_mb: int = Field(default=2_000, gt=0)

@@ -1,0 +1,66 @@
+"""Sentences, words and search terms, for spaced and unspaced scripts alike."""
+
+import re
+from collections.abc import Callable
+from functools import cache
+
+import sentencex
+
+from deercore.language import HAN, LANGUAGE_NAMES, UNSPACED
+
+CITATION = re.compile(r"\s*\[\d{1,3}(?:\s*[,，–-]\s*\d{1,3})*\]")
+INLINE_MATH = re.compile(r"\\\(.+?\\\)")
+URL = re.compile(r"(?:https?://|www\.)[^\s<>（），。；）]+")
+WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\s\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]+")
+# What XML 1.0 cannot hold, and characters that have no look or sound.
+UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u200b\ud800-\udfff\ue000-\uf8ff\ufeff\ufffe\uffff]")
+
+
+def clean(text: str) -> str:
+    """One line of printable text."""
+    return " ".join(UNPRINTABLE.sub("", " ".join(text.split())).split())
+
+
+def plain(text: str) -> str:
+    """A block's text without its citation marks and the backticks around inline code."""
+    return CITATION.sub("", text).replace("`", "").strip()
+
+
+def sentences(text: str, language: str) -> list[str]:
+    return [sentence.strip() for sentence in sentencex.segment(language, text) if sentence.strip()]
+
+
+def join_sentences(parts: list[str], language: str) -> str:
+    return ("" if language in UNSPACED else " ").join(part for part in parts if part)
+
+
+def word_count(text: str) -> int:
+    """Words, with each Chinese or Japanese character counted as one."""
+    return sum(1 for _ in WORD.finditer(text))
+
+
+def terms(text: str, language: str) -> list[str]:
+    """The stemmed words that carry meaning, for ranking and comparing passages."""
+    words = re.findall(r"[\u3400-\u9fff]+|[\u3040-\u30ff]+|[^\W_\u3040-\u9fff]+", text.lower())
+    if HAN.search(text):
+        import rjieba
+
+        words = [part for word in words for part in (rjieba.cut_for_search(word) if HAN.match(word) else [word])]
+    common = stop_words(language)
+    return _stemmer(language)([word for word in words if word not in common])
+
+
+@cache
+def stop_words(language: str) -> frozenset[str]:
+    from bm25s import stopwords
+
+    own = getattr(stopwords, f"STOPWORDS_{LANGUAGE_NAMES.get(language, '').upper()}", ())
+    return frozenset(own or stopwords.STOPWORDS_EN_PLUS)
+
+
+def _stemmer(language: str) -> Callable[[list[str]], list[str]]:
+    import Stemmer
+
+    name = "english" if language in UNSPACED else LANGUAGE_NAMES.get(language, "").lower()
+    # A stemmer holds state, so threads cannot share one; making one is cheap.
+    return Stemmer.Stemmer(name, 0).stemWords if name in Stemmer.algorithms() else list

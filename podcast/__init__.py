@@ -1,0 +1,1 @@
+"""The podcast graph: Report to Script to clips to MP3."""

@@ -1,0 +1,1 @@
+"""The two script writers, behind one interface."""

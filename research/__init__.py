@@ -1,0 +1,1 @@
+"""The research graph: a question to a cited Report."""

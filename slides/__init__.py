@@ -1,0 +1,1 @@
+"""The slides graph: Report to Outline to PPTX."""

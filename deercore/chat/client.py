@@ -1,0 +1,114 @@
+"""Single-turn questions whose replies are validated, asked again if need be, and cached."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from typing import TypeVar
+
+from deercore.chat.dialect import MARGIN_TOKENS, Question
+from deercore.chat.endpoint import Answer, Endpoint
+from deercore.chat.errors import BadReply, PromptTooLong, UnusableReply
+from deercore.chat.replies import CUT_OFF, Schema, json_instruction, parse_json, whole_lines
+from deercore.chat.settings import ChatSettings, Role
+from deercore.chat.tokens import estimate_tokens, truncate_to_tokens
+from deercore.files import digest
+from deercore.prompts import Prompt
+from deercore.run import Run
+
+T = TypeVar("T")
+
+JSON_TEMPERATURE = 0.3
+FEEDBACK_TOKENS = MARGIN_TOKENS - 50
+
+
+class Chat:
+    def __init__(self, run: Run, settings: ChatSettings, model: str) -> None:
+        self.model = model
+        self._run = run
+        self._role_models = settings.role_models
+        self._endpoint = Endpoint(run, settings)
+        self._server_key = digest(settings.server, settings.deercast_extra_body)
+        # All that decides what the model writes, for a stage's key.
+        self.fingerprint = digest(self._server_key, model, self._role_models, settings.deercast_context_tokens)
+
+    def prompt_budget(self, reply_tokens: int) -> int:
+        """The most `estimate_tokens(prompt.text)` may be. It falls when a server proves to have less room."""
+        models = {self.model, *self._role_models.values()}
+        return min(self._endpoint.dialect(model).prompt_budget(reply_tokens) for model in models)
+
+    async def ask(
+        self,
+        prompt: Prompt,
+        parse: Callable[[str], T],
+        *,
+        role: Role,
+        max_tokens: int,
+        attempts: int = 3,
+        temperature: float | None = None,
+        partial: bool = False,
+    ) -> T:
+        """What `parse` makes of the reply. It raises BadReply to have the question asked again.
+
+        A reply that ran into `max_tokens` is refused, unless `partial` lets its whole lines through.
+        """
+        self._require_room(prompt, max_tokens)
+        return await self._ask(Question(prompt, max_tokens, temperature), parse, role, attempts, partial)
+
+    async def ask_json(
+        self,
+        prompt: Prompt,
+        schema: type[Schema],
+        *,
+        role: Role,
+        max_tokens: int,
+        check: Callable[[Schema], object] | None = None,
+        attempts: int = 3,
+    ) -> Schema:
+        """A reply in the schema's form, which is described to the model. `check` may raise BadReply."""
+
+        def parse(text: str) -> Schema:
+            value = parse_json(text, schema)
+            if check:
+                check(value)
+            return value
+
+        self._require_room(prompt, max_tokens)
+        question = Question(prompt.followed_by(json_instruction(schema)), max_tokens, JSON_TEMPERATURE, schema)
+        return await self._ask(question, parse, role, attempts, partial=False)
+
+    def _require_room(self, prompt: Prompt, max_tokens: int) -> None:
+        if estimate_tokens(prompt.text) > self.prompt_budget(max_tokens):
+            raise PromptTooLong
+
+    async def _ask(self, question: Question, parse: Callable[[str], T], role: Role, attempts: int, partial: bool) -> T:
+        model = self._role_models.get(role, self.model)
+        key = digest(self._server_key, model, question.prompt, question.max_tokens, question.temperature)
+        if not self._run.options.fresh and (stored := self._run.cache.get("replies", key)) is not None:
+            with suppress(BadReply):
+                value = parse(stored.decode())
+                self._run.folder.record.tokens.cached_calls += 1
+                return value
+
+        asked, problem = question, ""
+        for _ in range(attempts):
+            try:
+                text = _usable_text(await self._endpoint.answer(model, asked), partial)
+                value = parse(text)
+            except BadReply as bad:
+                problem = truncate_to_tokens(str(bad), FEEDBACK_TOKENS)
+                note = f"Your last reply could not be used. {problem} Answer again."
+                asked = replace(question, prompt=question.prompt.followed_by(note))
+            else:
+                self._run.cache.put("replies", key, text.encode())
+                return value
+        raise UnusableReply(f"{model} gave no usable reply. The last was refused with: {problem}")
+
+
+def _usable_text(answer: Answer, partial: bool) -> str:
+    if answer.cut_off:
+        if partial and (complete := whole_lines(answer.text)):
+            return complete
+        raise BadReply(CUT_OFF)
+    if not answer.text:
+        raise BadReply("It held only thinking. Give the answer itself.")
+    return answer.text

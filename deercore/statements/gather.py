@@ -1,0 +1,49 @@
+"""Walks a report and collects its statements, in reading order and not yet ranked."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from deercore.report import ListBlock, Paragraph, Passage, Report
+from deercore.statements.bullets import LONGEST_LABEL, BulletReader
+from deercore.statements.casing import Casing
+from deercore.statements.grammar import Grammar, grammar_of
+from deercore.statements.standalone import read_prose
+from deercore.statements.statement import Statement
+from deercore.statements.tidy import heading, tidy
+from deercore.text import sentences
+
+
+def gather(report: Report) -> Iterator[Statement]:
+    grammar = grammar_of(report.language)
+    bullets = BulletReader(grammar, Casing(report))
+    lead, lead_origin = "", Statement("", "")
+    for passage in report.passages().values():
+        block = passage.block
+        origin = Statement("", block.id, heading(passage.heading, grammar), in_summary=_in_summary(passage, grammar))
+        if lead_origin.section != origin.section:
+            lead = ""
+        if isinstance(block, ListBlock):
+            if lead:
+                origin = replace(origin, lead_id=lead_origin.block_id, label=_as_label(lead, grammar))
+            yield from bullets.read_list(block, lead, origin)
+        lead = ""
+        if isinstance(block, Paragraph) and block.role != "note" and (text := tidy(block.text, grammar)):
+            labelled = bullets.split(text)
+            if labelled.label:
+                yield from bullets.read_bullet(labelled, origin)
+            else:
+                yield from read_prose(text, origin, grammar)
+            if text.endswith((":", "：")) or _as_label(text, grammar):
+                lead, lead_origin = sentences(text, report.language)[-1], origin
+
+
+def _as_label(lead: str, grammar: Grammar) -> str:
+    """A line such as "Main risks:" names what follows it."""
+    name = heading(lead, grammar)
+    if lead.endswith((".", "。")) or grammar.length(name) > LONGEST_LABEL:
+        return ""
+    return "" if any(grammar.find(cue, name) for cue in ("not_label", "empty_label", "open_lead")) else name
+
+
+def _in_summary(passage: Passage, grammar: Grammar) -> bool:
+    return any(grammar.find("summary_heading", heading(section.title, grammar)) for section in passage.path)

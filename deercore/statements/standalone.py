@@ -1,0 +1,80 @@
+"""Which sentences can be said at all, and which of those need the one before."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from deercore.language import HAN, KANA, UNSPACED
+from deercore.numbers import round_long_figures
+from deercore.statements.grammar import Grammar
+from deercore.statements.statement import Statement
+from deercore.statements.tidy import HOLE, unnumbered
+from deercore.text import sentences, word_count
+
+FEWEST_WORDS = 5
+MOST_WORDS = 60
+MOST_SEQUELS = 2
+NOT_SPEECH = re.compile(
+    rf"[{HOLE}\\{{}}|=<>^_@\[\]→←⇒↑↓∈∑∫√≠≤≥÷□]|#(?!\d)|(?<!C)\+\+|\.\.\.|…|\w\(\)|(?:^|\s)--?[a-z]|(?:^|\s)[.~]*/\w"
+    r"|\w\.(?:com|org|net|io|gov|edu|cn|html?|md|py|json|txt|conf|ya?ml|csv|pdf|sh)\b|\w/\w+/\w+/|[a-z]- (?!and|or|to|und|oder)[a-z]"
+)
+ENDED = re.compile(r"[.!。！।][\"”’»」』)）]?$")
+PAIRS = ("()", "（）", "“”", "「」", "《》", "«»")
+
+
+def read_prose(text: str, origin: Statement, grammar: Grammar, *, bullet: bool = False) -> list[Statement]:
+    """The statements in tidied text. Each is `origin` with its own words."""
+    found: list[Statement] = []
+    last_was_kept = False
+    for written in _sentences(text, grammar):
+        whole = is_sayable(written, grammar) and (bullet or bool(ENDED.search(written)))
+        if not whole or (bullet and not is_clause(written, grammar)):
+            last_was_kept = False
+            continue
+        linked = grammar.sentence(round_long_figures(grammar.rewrite("authors", written), grammar.language))
+        alone = grammar.sentence(grammar.rewrite("unlink", linked))
+        first_person = bool(grammar.find("first_person", alone))
+        if grammar.find("dangling", alone) or grammar.length(alone) < FEWEST_WORDS:
+            last_was_kept = last_was_kept and not first_person and len(found[-1].sequel) < MOST_SEQUELS
+            if last_was_kept:
+                found[-1] = replace(found[-1], sequel=(*found[-1].sequel, linked))
+            continue
+        found.append(replace(origin, text=alone, linked=linked if last_was_kept else "", first_person=first_person))
+        last_was_kept = True
+    return found
+
+
+def is_sayable(sentence: str, grammar: Grammar) -> bool:
+    """Whether it is speech in the report's language, about the subject and not about the page."""
+    if not FEWEST_WORDS - 1 <= grammar.length(sentence) <= MOST_WORDS or sentence.endswith(("?", "？", ":", "：")):
+        return False
+    if NOT_SPEECH.search(sentence) or any(sentence.count(a) != sentence.count(b) for a, b in _pairs(grammar)):
+        return False
+    if sentence.count('"') % 2 or not re.match(r"[\w\"“„«「『《‘'¡$€£¥]", sentence):
+        return False
+    unspaced = len(HAN.findall(sentence)) + len(KANA.findall(sentence))
+    if unspaced < word_count(sentence) / 2 if grammar.language in UNSPACED else unspaced and grammar.language != "ko":
+        return False
+    return not any(grammar.find(cue, sentence) for cue in ("pointer", "boilerplate"))
+
+
+def is_clause(text: str, grammar: Grammar) -> bool:
+    """Whether a bullet has a subject and a verb, as far as its language's cues can tell."""
+    return bool(grammar.find("clause", text)) and not grammar.find("headless", text)
+
+
+def _pairs(grammar: Grammar) -> Iterator[tuple[str, str]]:
+    return ((pair[0], pair[1]) for pair in PAIRS if not (pair == "“”" and grammar.language == "de"))
+
+
+def _sentences(text: str, grammar: Grammar) -> Iterator[str]:
+    for sentence in map(unnumbered, sentences(text, grammar.language)):
+        # What starts with a small letter is the tail of a sentence that a page break or a formula cut.
+        if grammar.language not in UNSPACED and sentence.partition(" ")[0].islower():
+            yield HOLE
+        elif grammar.length(sentence) > MOST_WORDS * 0.75 and all(
+            is_clause(part, grammar) and grammar.length(part) > 2 * FEWEST_WORDS for part in re.split("[;；]", sentence)
+        ):
+            yield from (grammar.sentence(unnumbered(part)) for part in re.split("[;；]", sentence))
+        else:
+            yield sentence

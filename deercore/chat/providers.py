@@ -66,7 +66,9 @@ PROVIDERS = {
 
 
 def provider_at(base_url: str) -> Provider:
-    address = urlsplit(base_url.replace("//127.0.0.1:", "//localhost:")).netloc
-    return next(
-        (known for known in PROVIDERS.values() if urlsplit(known.base_url).netloc == address), PROVIDERS["other"]
-    )
+    address = _address(base_url)
+    return next((known for known in PROVIDERS.values() if _address(known.base_url) == address), PROVIDERS["other"])
+
+
+def _address(url: str) -> str:
+    return urlsplit(url).netloc.replace("127.0.0.1:", "localhost:")

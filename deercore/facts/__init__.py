@@ -1,0 +1,8 @@
+"""The fact check: what a line says is held against the passages that it names."""
+
+from deercore.facts.check import Check
+from deercore.facts.checker import FactChecker, check_text
+from deercore.facts.judge import judge_claims
+from deercore.facts.record import CHECKS_FILE, load_checks, record_checks
+
+__all__ = ["CHECKS_FILE", "Check", "FactChecker", "check_text", "judge_claims", "load_checks", "record_checks"]

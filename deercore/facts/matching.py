@@ -1,0 +1,183 @@
+"""Whether a figure in a line is an honest telling of a figure in the source."""
+
+import math
+import re
+
+from deercore.facts.direction import BELOW_ZERO
+from deercore.facts.evidence import Fact
+from deercore.facts.mentions import Mention
+from deercore.numbers import Quantity
+from deercore.numbers.quantity import Date, same_currency
+from deercore.numbers.vocabulary import UNITS
+
+EPSILON = 1e-9
+# How far a rounded figure may lie from the source's, as a share of it: by its last digit ("5 million" for 5.2),
+# by its trailing zeros ("400" for 396), and each of these after a hedge such as "about".
+LAST_DIGIT_ERROR, HEDGED_LAST_DIGIT_ERROR = 0.15, 0.34
+ZEROS_ERROR, HEDGED_ZEROS_ERROR = 0.02, 0.125
+# "Over 40" may stand for 49, and "a third" for 30 to 36%.
+BOUND_ERROR = 0.25
+FRACTION_ERROR = 0.1
+SCALE_NAMED = re.compile(r"[(（]|\b(?:thousands|millions|billions|trillions)\b|单位")
+
+
+def comparable(claim: Mention, fact: Fact, currencies: frozenset[str]) -> float | None:
+    """The fact's size in the claim's terms; None where they are in different units.
+
+    `currencies` are those of the whole report, which may name its currency once and then leave it out.
+    """
+    told, known = claim.quantity, fact.quantity
+    size = abs(known.value)
+    if known.kind in ("year", "date", "ordinal", "name"):
+        return size if told.kind in ("number", "ordinal", "name") and told.value == size and not told.unit else None
+    if (
+        fact.noun == "as printed"
+        and not SCALE_NAMED.search(claim.clause.text)
+        and (claim.noun or told.kind != known.kind)
+    ):
+        return None
+    bare = known.kind == "number" and not known.unit
+    match told.kind, known.kind:
+        case "money", "money":
+            return size if same_currency(told.currency, known.currency) and _fits(told, known, currencies) else None
+        case "money", "number" if bare and not fact.noun and not fact.derived:
+            named = fact.source.currencies or currencies
+            return size if any(same_currency(told.currency, currency) for currency in named) else None
+        case "number", "number":
+            return _in_unit(told, fact)
+        case "number", "money":
+            return None if told.unit or _counts_people(claim) else size
+        case "number", "percent" | "points" | "multiple":
+            rate = known.kind == "percent" and told.value < 1 <= size
+            if told.unit or told.scale > 1 or (claim.noun and not claim.noun.startswith("point")):
+                return None
+            return size / 100 if rate else size
+        case "percent", "number" if bare and not fact.noun and not fact.derived and known.scale == 1:
+            if size < 1 <= abs(told.value):
+                return size * 100
+            return size if fact.source.has_percentages and (fact.cell or known.precision < 1) else None
+        case "percent", "fraction":
+            return size * 100
+        case "fraction", "percent":
+            return size / 100
+        case "multiple", "percent" if fact.direction > 0:
+            # 增长了两倍 is a rise of 200%; "doubled" is a rise of 100%.
+            return size / 100 + (0 if told.text.endswith("倍") and claim.direction and "翻" not in told.text else 1)
+        case "percent", "multiple" if claim.direction > 0 and not fact.derived:
+            return (size - (0 if known.text.endswith("倍") and fact.direction else 1)) * 100
+        case ("ordinal" | "name" | "multiple", "number") if bare:
+            return size if told.value == size and (told.kind != "multiple" or fact.noun == "次") else None
+    return size if told.kind == known.kind else None
+
+
+def _fits(told: Quantity, known: Quantity, currencies: frozenset[str]) -> bool:
+    """A report that speaks only of yen does not mean yuan by ¥."""
+    named = currencies & {"JPY", "CNY"}
+    return known.currency != "¥" or told.currency == "¥" or not named or told.currency in named
+
+
+def _counts_people(claim: Mention) -> bool:
+    return claim.noun in (
+        "people",
+        "users",
+        "employees",
+        "customers",
+        "units",
+        "人",
+        "人次",
+        "辆",
+        "台",
+        "股",
+        "个",
+        "家",
+    )
+
+
+def _in_unit(told: Quantity, fact: Fact) -> float | None:
+    known = fact.quantity
+    size = abs(known.value)
+    if told.unit and known.unit:
+        (dimension, told_size, _), (known_dimension, known_size, _) = UNITS[told.unit], UNITS[known.unit]
+        return size * known_size / told_size if dimension == known_dimension else None
+    if told.unit:
+        # "Aged 65" names no unit.
+        implied = told.unit in fact.source.units or (told.unit == "year" and known.scale == 1)
+        return size if implied and not fact.derived else None
+    return size
+
+
+def rounds_to(told: Quantity, size: float) -> bool:
+    value = abs(told.value)
+    if math.isclose(value, size, rel_tol=EPSILON):
+        return True
+    if not size or not value:
+        return bool(told.bound) and abs(value - size) <= told.precision / 2
+    error = abs(value - size) * (1 - EPSILON)
+    if told.bound in ("over", "under"):
+        right_side = size > value if told.bound == "over" else size < value
+        step = value if told.kind == "fraction" else _last_nonzero_place(told)
+        return right_side and error < step and error <= BOUND_ERROR * size
+    if told.kind == "fraction" or (told.kind == "multiple" and told.in_words):
+        return error <= FRACTION_ERROR * value
+    if error <= told.precision / 2 and error <= size * (HEDGED_LAST_DIGIT_ERROR if told.bound else LAST_DIGIT_ERROR):
+        return True
+    place = _last_nonzero_place(told)
+    if told.bound and value / place % 10 == 5 and value / place > 10:
+        # "About 35" is to the nearest five.
+        place *= 5
+    two_digits_left = value / place >= 10
+    return error <= place / 2 and (
+        two_digits_left or error <= size * (HEDGED_ZEROS_ERROR if told.bound else ZEROS_ERROR)
+    )
+
+
+def _last_nonzero_place(told: Quantity) -> float:
+    """100 for 1,300. The zero of 5.0 was written on purpose, and counts."""
+    place = told.precision
+    if place < told.scale:
+        return place
+    while (digits := round(abs(told.value) / place)) and digits % 10 == 0:
+        place *= 10
+    return place
+
+
+def turns_round(claim: Mention, fact: Fact) -> bool:
+    """Whether the claim tells a fall as a rise, a loss as a gain or a floor as a ceiling, or the other way round."""
+    told, known = claim.quantity, fact.quantity
+    if {told.bound, known.bound} == {"over", "under"}:
+        return True
+    if not known.value:
+        return False
+    if told.signed:
+        sign = 1 if told.value > 0 else -1
+        if known.value < 0:
+            return sign > 0 and fact.direction <= 0
+        moved = known.kind in ("percent", "points") or fact.derived
+        if moved and fact.direction:
+            return sign != fact.direction
+        return sign < 0 and (known.signed or not BELOW_ZERO.search(fact.excerpt))
+    if known.value < 0 and not fact.direction:
+        if known.kind in ("percent", "points"):
+            return claim.direction >= 0 and not BELOW_ZERO.search(claim.clause.text)
+        return not (claim.direction < 0 or BELOW_ZERO.search(claim.clause.text))
+    direction = (1 if known.value > 0 else -1) if known.signed and not fact.cell else fact.direction
+    return claim.direction * (direction or int(known.signed)) < 0
+
+
+def date_of(quantity: Quantity) -> Date | None:
+    if quantity.date:
+        return quantity.date._replace(quarter=quantity.date.quarter or (quantity.date.month + 2) // 3)
+    whole = quantity.kind in ("year", "number", "name") and quantity.scale == 1 and quantity.value % 1 == 0
+    return Date(int(quantity.value)) if whole and 1000 <= quantity.value <= 2200 else None
+
+
+def same_date(told: Quantity, known: Quantity, years: set[int]) -> bool:
+    """`years` are all that the passages name: "March 3" may take its year from the heading."""
+    said, given = told.date or Date(int(told.value)), date_of(known)
+    if not given:
+        return False
+    if told.precision == 10:
+        return said.year <= given.year < said.year + 10
+    if said.year and not given.year and said.year in years and any(said[1:]):
+        given = given._replace(year=said.year)
+    return all(part in (0, other) for part, other in zip(said, given, strict=True))

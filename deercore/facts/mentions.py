@@ -1,0 +1,103 @@
+"""A text cut into sentences and clauses, with each figure in its place."""
+
+import re
+from bisect import bisect_right
+from dataclasses import dataclass
+from functools import cached_property
+
+from deercore.facts.direction import direction_of, direction_words
+from deercore.numbers import Quantity, find_quantities
+from deercore.numbers.vocabulary import COUNTERS
+from deercore.text import CITATION, URL, stop_words, terms
+
+SENTENCE_END = re.compile(r"(?<!\bvs)(?<!\b[A-Z])(?<!\bal)[.!?][\"”’)]*\s+(?=[^a-z])|[。！？\n]")
+CLAUSE_END = re.compile(r"[,;] |[，；、|]| [—–-] |—|\b(?:but|while|whereas|and|yet|mientras|während|tandis)\b|但|而")
+NOUN = re.compile(rf"[ -]([^\W\d_]{{3,}})\b(?<![\u3400-\u9fff])| ?({COUNTERS}|[种款类座所层])")
+# Punctuation-free text would otherwise make one clause of a whole passage, and each figure would scan it.
+LONGEST_CLAUSE = 400
+
+
+@dataclass(frozen=True)
+class Clause:
+    text: str
+    start: int
+    # Which sentence of the text it is in.
+    sentence: int
+    language: str
+
+    @cached_property
+    def topic(self) -> frozenset[str]:
+        """Its terms, without figures and words of direction."""
+        text = self.text
+        for match, _ in reversed(direction_words(text)):
+            text = f"{text[: match.start()]} {text[match.end() :]}"
+        return frozenset(term for term in terms(text, self.language) if not term.isdigit())
+
+    @cached_property
+    def directions(self) -> frozenset[int]:
+        return frozenset(direction for _, direction in direction_words(self.text))
+
+    def likeness(self, other: "Clause") -> float:
+        return len(self.topic & other.topic) / max(len(self.topic | other.topic), 1)
+
+
+@dataclass(frozen=True)
+class Mention:
+    quantity: Quantity
+    clause: Clause
+    # What it counts, where a word for that follows: "users", "人".
+    noun: str = ""
+    # 1 where it is told as a rise, -1 as a fall.
+    direction: int = 0
+
+    @property
+    def before(self) -> str:
+        return self.clause.text[: self.quantity.start - self.clause.start]
+
+    @property
+    def after(self) -> str:
+        return self.clause.text[self.quantity.end - self.clause.start :]
+
+
+class Reading:
+    def __init__(self, text: str, language: str) -> None:
+        self.text = text = URL.sub("", CITATION.sub("", text)).replace("**", "").replace("`", "")
+        self.language = language
+        quantities = find_quantities(text, language)
+        self.clauses = self._cut(quantities)
+        starts = [clause.start for clause in self.clauses]
+        self.mentions = [self._mention(q, self.clauses[bisect_right(starts, q.start) - 1]) for q in quantities]
+
+    def sentence(self, clause: Clause) -> list[Clause]:
+        return self._sentences[clause.sentence]
+
+    def excerpt(self, clause: Clause) -> str:
+        """The clause's sentence, or the clause alone where that is long."""
+        clauses = self.sentence(clause)
+        whole = self.text[clauses[0].start : clauses[-1].start + len(clauses[-1].text)]
+        return (whole if len(whole) <= LONGEST_CLAUSE else clause.text).strip()
+
+    @cached_property
+    def _sentences(self) -> dict[int, list[Clause]]:
+        grouped: dict[int, list[Clause]] = {}
+        for clause in self.clauses:
+            grouped.setdefault(clause.sentence, []).append(clause)
+        return grouped
+
+    def _cut(self, quantities: list[Quantity]) -> list[Clause]:
+        inside = {position for quantity in quantities for position in range(quantity.start + 1, quantity.end)}
+        sentence_ends = {match.end() for match in SENTENCE_END.finditer(self.text)} - inside
+        clause_ends = {match.end() for match in CLAUSE_END.finditer(self.text)} - inside
+        clauses, start, sentence = [], 0, 0
+        for end in sorted({*sentence_ends, *clause_ends, len(self.text)}):
+            for cut in [*(p for p in range(start + LONGEST_CLAUSE, end, LONGEST_CLAUSE) if p not in inside), end]:
+                clauses.append(Clause(self.text[start:cut], start, sentence, self.language))
+                start = cut
+            sentence += end in sentence_ends
+        return clauses
+
+    def _mention(self, quantity: Quantity, clause: Clause) -> Mention:
+        following = NOUN.match(self.text, quantity.end)
+        noun = (following[1] or following[2]).lower() if following else ""
+        direction = direction_of(clause.text, quantity.start - clause.start, quantity.end - clause.start)
+        return Mention(quantity, clause, "" if noun in stop_words(self.language) else noun, direction)

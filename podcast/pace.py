@@ -6,6 +6,7 @@ from deercore.language import UNSPACED
 
 # The mixer's mean gap between two lines.
 PAUSE_SECONDS = 0.35
+SENTENCE_PAUSE_SECONDS = 0.3
 
 
 def line_seconds(text: str, language: str) -> float:
@@ -21,3 +22,8 @@ def speech_seconds(spoken: str, language: str) -> float:
 def words_for(seconds: float, language: str) -> int:
     """About how many words, as `deercore.text.word_count` counts them, fill so many seconds."""
     return round(seconds * (4.0 if language in UNSPACED else 2.4))
+
+
+def pause_after(spoken: str) -> float:
+    """The pause that the text's last mark asks for."""
+    return 0.3 if spoken[-1] in ".!?。！？" else 0.15

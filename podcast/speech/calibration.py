@@ -1,0 +1,34 @@
+"""Brings a voice to the nominal pace by listening to the clips that it makes anyway."""
+
+import struct
+
+from deercore.cache import Cache
+
+# The engine speed at which these voices keep the nominal pace. Others start at 1.
+KNOWN_SPEEDS: dict[str, float] = {}
+# Seconds of speech that a first guess counts for, and that are remembered: enough to steady the speed.
+GUESS_SECONDS = 5.0
+MEMORY_SECONDS = 90.0
+# Past these a voice sounds dragged or hurried, which is worse than a wrong length.
+SLOWEST, FASTEST = 0.7, 1.35
+
+STORED = struct.Struct("<2d")
+
+
+class Calibration:
+    def __init__(self, cache: Cache, key: str, voice: str) -> None:
+        self._cache = cache
+        self._key = key
+        self.speed = KNOWN_SPEEDS.get(voice, 1.0)
+        self._heard = MEMORY_SECONDS / 2 if voice in KNOWN_SPEEDS else GUESS_SECONDS
+        if stored := cache.get("paces", key):
+            self.speed, self._heard = STORED.unpack(stored)
+
+    def hear(self, speed: float, seconds: float, wanted_seconds: float) -> None:
+        """Learn from a clip that was asked for at `speed`, and keep what is learnt for later runs."""
+        right_speed = speed * seconds / wanted_seconds
+        self._heard += wanted_seconds
+        moved = self.speed + (right_speed - self.speed) * wanted_seconds / self._heard
+        self.speed = min(max(moved, SLOWEST), FASTEST)
+        self._heard = min(self._heard, MEMORY_SECONDS)
+        self._cache.put("paces", self._key, STORED.pack(self.speed, self._heard))

@@ -1,0 +1,75 @@
+"""What an engine is asked for: one short utterance to audio. All else is written once, above it."""
+
+import re
+from collections.abc import Callable, Sequence
+from contextlib import AsyncExitStack
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Protocol
+
+from podcast.pcm import Clip
+from podcast.script import Host
+
+
+@dataclass(frozen=True)
+class Voice:
+    name: str
+    # Empty for a voice that speaks any language.
+    language: str
+    # Empty where the engine does not say.
+    gender: str = ""
+
+
+class Downloads(Protocol):
+    def __call__(self, name: str, done: int, total: int) -> None:
+        """Told how many of a file's bytes have come; first with none."""
+
+
+class Engine(Protocol):
+    def default_voice(self, language: str, host: Host) -> str | None: ...
+
+    async def voices(self) -> list[Voice]: ...
+
+    async def check(self, voices: Sequence[str], language: str) -> None:
+        """Make the voices ready without synthesising. Raises VoiceError, or a Fault of the service."""
+
+    def fingerprint(self, voice: str) -> str:
+        """What determines a checked voice's sound, besides its name."""
+
+    async def speak(self, text: str, voice: str, language: str, speed: float) -> Clip:
+        """Raises a Fault where another try may help, and SpeechError where none will."""
+
+
+@dataclass(frozen=True)
+class Traits:
+    """What is known of an engine without importing it."""
+
+    title: str
+    # The most UTF-8 text in one request.
+    max_bytes: int
+    # Who receives the text; empty for an engine that runs in this process.
+    recipient: str = ""
+    # The look of its voices' names, by which `--tts auto` tells whose they are.
+    voice_names: re.Pattern[str] | None = None
+    # A clip below this share of its expected length is cut off. Low where the engine has better proof.
+    shortest_share: float = 0.2
+    # A multiple of the usual deadline.
+    patience: float = 1
+
+
+TRAITS = {
+    # edge-tts cuts at 4,096 bytes of escaped text, and escaping can make five bytes of one.
+    "edge": Traits("Edge", 800, "Microsoft", re.compile(r"[a-z]{2,3}(-[A-Za-z]+){2,3}Neural")),
+    # Memory grows with an utterance's length, so local models get short ones.
+    "piper": Traits("Piper", 260, voice_names=re.compile(r"[a-z]{2,3}_[A-Z]{2}-\w+-\w+(:.+)?")),
+    "kokoro": Traits("Kokoro", 260, voice_names=re.compile(r"[a-z][fm]_\w+")),
+    "volcengine": Traits("Volcengine", 1_000, "Volcengine"),
+    # Often a model on somebody's CPU, and its replies carry no proof that they are whole.
+    "openai": Traits("The speech server", 1_000, "the speech server", shortest_share=0.55, patience=4),
+}
+
+
+def make_engine(name: str, resources: AsyncExitStack, downloads: Downloads) -> Engine:
+    """The named engine. Whatever it must close goes on `resources`."""
+    create: Callable[[AsyncExitStack, Downloads], Engine] = import_module(f"podcast.speech.engines.{name}").create
+    return create(resources, downloads)

@@ -1,0 +1,49 @@
+"""What the two local engines share: models that load once a process, and the threads that run them."""
+
+import asyncio
+import os
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
+from typing import TypeVar
+
+import onnxruntime
+
+from deercore.errors import VoiceError
+
+T = TypeVar("T")
+
+# One utterance to a core beats all cores on one utterance, and leaves no thread spinning while it waits.
+WORKERS = ThreadPoolExecutor(os.cpu_count(), thread_name_prefix="speech")
+_loading = threading.Lock()
+
+
+async def in_worker(work: Callable[[], T]) -> T:
+    return await asyncio.get_running_loop().run_in_executor(WORKERS, work)
+
+
+def session(path: Path, stamp: str) -> onnxruntime.InferenceSession:
+    """The model at `path`, loaded again only if its `stamp` has changed."""
+    with _loading:
+        return _load(path, stamp)
+
+
+@cache
+def _load(path: Path, stamp: str) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    # Both keep memory for the shapes that they have seen, and no two utterances have one shape.
+    options.enable_mem_pattern = False
+    options.enable_cpu_mem_arena = False
+    options.log_severity_level = 4
+    try:
+        return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
+    # onnxruntime's errors share no base of their own.
+    except Exception as error:
+        raise damaged(path) from error
+
+
+def damaged(path: Path) -> VoiceError:
+    return VoiceError(f"{path.resolve()} is damaged.", "Delete it, so that it is downloaded again, or replace it.")

@@ -1,0 +1,16 @@
+"""Decoding the audio that a service sends."""
+
+import asyncio
+
+from podcast.pcm import Clip, decode_audio, to_int16
+from podcast.speech.faults import Fault
+
+# What all three services synthesise at.
+RATE = 24_000
+
+
+async def decode_reply(service: str, data: bytes) -> Clip:
+    try:
+        return Clip(to_int16(await asyncio.to_thread(decode_audio, data, RATE)), RATE)
+    except ValueError as error:
+        raise Fault(f"{service} sent something other than audio.") from error

@@ -1,0 +1,58 @@
+"""The steps that every format shares, from a Draft to a Report."""
+
+from deercore.language import detect_language
+from deercore.readers.asides import mark_asides
+from deercore.readers.captions import attach_captions
+from deercore.readers.draft import Draft, Heading, Part
+from deercore.readers.headings import guess_headings, nest, take_title
+from deercore.readers.lines import unwrap
+from deercore.readers.references import mark_citations, take_references
+from deercore.readers.saved import restore
+from deercore.report import Code, Figure, Formula, ListBlock, Report, Section
+from deercore.text import URL, plain
+
+
+def assemble(draft: Draft, name: str) -> Report:
+    if draft.saved_language:
+        return restore(draft, name)
+    draft.parts = guess_headings(attach_captions(unwrap(draft.parts)))
+    draft.parts, references = take_references(draft.parts)
+    mark_citations(draft.parts, references)
+    draft.parts = [_with_even_levels(part) for part in draft.parts if _has_content(part)]
+    title = take_title(draft, name)
+    mark_asides(draft)
+    prose = " ".join(part.text for part in draft.parts if not isinstance(part, Code | Formula))
+    return Report(
+        title=plain(title) or title,
+        language=detect_language(URL.sub("", f"{title} {prose}")),
+        authors=draft.authors,
+        date=draft.date,
+        origin=name,
+        sections=_without_empty(nest(draft.parts)),
+        references=references,
+    )
+
+
+def _has_content(part: Part) -> bool:
+    if isinstance(part, Figure):
+        return bool(part.path or part.text)
+    if isinstance(part, Heading):
+        part.text = part.text.rstrip(":： ")
+    return any(character.isalnum() for character in part.text)
+
+
+def _with_even_levels(part: Part) -> Part:
+    """A list starts at level 0 and goes in one level at a time."""
+    if isinstance(part, ListBlock):
+        part.items = [item for item in part.items if item.text]
+        above: list[int] = []
+        for item in part.items:
+            above = [level for level in above if level < item.level] + [item.level]
+            item.level = len(above) - 1
+    return part
+
+
+def _without_empty(sections: list[Section]) -> list[Section]:
+    for section in sections:
+        section.sections = _without_empty(section.sections)
+    return [section for section in sections if section.blocks or section.sections]

@@ -1,0 +1,98 @@
+"""Captions, unit lines, credits and small print find their table or figure."""
+
+import re
+
+from deercore.readers.draft import Heading, Part, Text
+from deercore.readers.grid import UNIT_LINE
+from deercore.readers.lines import ends_sentence, width
+from deercore.report import Figure, Table
+
+NUMBER = r"\s*(?:[A-Z]?\d+(?:[.-]\d+)*[a-z]?|[IVX]+\b|[一二三四五六七八九十]+)"
+# "Table 3 shows" and "表 3 显示" open a sentence, not a caption.
+AFTER_NUMBER = r"(?:\s*[.:：．|–—-](?!\d)|\s*$|\s+(?-i:(?![a-z(（]|显示|展示|给出|列出|所示|是|为|中)))"
+TABLE_CAPTION = re.compile(
+    rf"(?:(?:table|tabla|tabelle|tableau|exhibit|图?表){NUMBER}{AFTER_NUMBER}|table:|表：)", re.I
+)
+FIGURE_CAPTION = re.compile(
+    rf"(?:(?:figure|fig\.?|figura|abbildung|chart|exhibit|图表?|図){NUMBER}{AFTER_NUMBER}|figure:|图：)", re.I
+)
+CREDIT = re.compile(
+    r"[（(]?(?:(?:data |image |photo )?(?:sources?|credits?)|fuente|quelle|(?:数据|资料|图片)?来源)\s*[:：]|https?://\S+$",
+    re.I,
+)
+SMALL_PRINT = re.compile(r"[（(]?(?:(?:notes?|abbreviations?|nota|备?注\d?|说明)\s*[:：]|[*†‡§¶])", re.I)
+FILE_NAME = re.compile(r"image|img|figure|picture|图片|alt text|\S*[_/\\]\S*|\S+\.(?:png|jpe?g|gif|svg|webp)", re.I)
+WIDEST_PLAIN_CAPTION = 200
+
+
+def attach_captions(parts: list[Part]) -> list[Part]:
+    taken: set[int] = set()
+
+    def text_at(index: int) -> Text | None:
+        part = parts[index] if 0 <= index < len(parts) and index not in taken else None
+        return part if isinstance(part, Text) and part.role not in ("aside", "reference") else None
+
+    def take(index: int) -> str:
+        taken.add(index)
+        return parts[index].text
+
+    for index, part in enumerate(parts):
+        if isinstance(part, Table):
+            above = index - 1
+            for _ in range(2):
+                if (text := text_at(above)) and not part.unit and UNIT_LINE.fullmatch(text.text):
+                    part.unit, above = take(above), above - 1
+                elif text and not part.caption and (TABLE_CAPTION.match(text.text) or _labels(parts, above)):
+                    part.caption, above = take(above).rstrip(":："), above - 1
+            if not part.caption and (text := text_at(index + 1)) and _captions_table_above(parts, index + 1):
+                part.caption = take(index + 1)
+        elif isinstance(part, Figure):
+            if FILE_NAME.fullmatch(part.alt):
+                part.alt = ""
+            above_text, below = text_at(index - 1), index + 1
+            if above_text and not part.caption and FIGURE_CAPTION.match(above_text.text):
+                part.caption = take(index - 1)
+            for _ in range(2):
+                if (text := text_at(below)) and not part.credit and CREDIT.match(text.text):
+                    part.credit, below = take(below), below + 1
+                elif text and not part.caption and _captions_figure(text):
+                    part.caption, below = take(below), below + 1
+    return _mark_small_print([part for index, part in enumerate(parts) if index not in taken])
+
+
+def _labels(parts: list[Part], index: int) -> bool:
+    """A bold or centred line above a table names it, unless such lines are the text's only headings."""
+    text = parts[index]
+    assert isinstance(text, Text)
+    if text.role == "caption":
+        return not FIGURE_CAPTION.match(text.text)
+    has_headings = any(isinstance(part, Heading) and part.level > 1 for part in parts[max(0, index - 30) : index])
+    stands_out = text.role == "centred" or text.italic or (text.bold and has_headings)
+    return stands_out and width(text.text) < WIDEST_PLAIN_CAPTION and not ends_sentence(text.text)
+
+
+def _captions_table_above(parts: list[Part], index: int) -> bool:
+    text = parts[index]
+    return bool(TABLE_CAPTION.match(text.text)) or (isinstance(text, Text) and text.role in ("caption", "centred"))
+
+
+def _captions_figure(text: Text) -> bool:
+    if FIGURE_CAPTION.match(text.text):
+        return True
+    stands_out = text.role in ("caption", "centred") or text.italic
+    return stands_out and not TABLE_CAPTION.match(text.text)
+
+
+def _mark_small_print(parts: list[Part]) -> list[Part]:
+    """Source lines, notes under a table, and captions whose picture is gone are no running text."""
+    under_exhibit = False
+    for part in parts:
+        if not isinstance(part, Text):
+            under_exhibit = isinstance(part, Table | Figure)
+        elif part.role != "aside" and part.role != "reference":
+            is_caption = part.role == "caption" or TABLE_CAPTION.match(part.text) or FIGURE_CAPTION.match(part.text)
+            is_note = under_exhibit and (SMALL_PRINT.match(part.text) or part.role == "centred")
+            if is_caption or is_note or CREDIT.match(part.text) or UNIT_LINE.fullmatch(part.text):
+                part.role = "note"
+            under_exhibit = under_exhibit and part.role == "note"
+    return parts

@@ -1,0 +1,140 @@
+"""Headings that are marked only by their look, the title, and the tree of sections."""
+
+import re
+from pathlib import PurePath
+
+from deercore.readers.draft import GUESSED_LEVEL, Draft, Heading, Part, Text
+from deercore.readers.lines import ends_sentence, width
+from deercore.readers.vocabulary import COMMON_HEADING, REFERENCES_HEADING, bare
+from deercore.report import Figure, Paragraph, Section
+from deercore.text import clean
+
+CHINESE_NUMBER = "[一二三四五六七八九十]+"
+# Outermost first.
+NUMBERINGS = [
+    re.compile(pattern)
+    for pattern in (
+        rf"第(?:{CHINESE_NUMBER}|\d+)(?:章|部分|篇)|(?:Chapter|CHAPTER|Part|PART) [\dIVX]+",
+        rf"第(?:{CHINESE_NUMBER}|\d+)节",
+        rf"{CHINESE_NUMBER}\s*[、.．]|[IVX]{{1,4}}\.\s",
+        rf"[（(]\s*{CHINESE_NUMBER}\s*[)）]",
+        r"\d{1,2}(?:[、．]|\.(?!\d)|\s)",
+        r"(?:\d{1,2}|[A-Z])\.\d{1,2}(?![.\d]*\d|%)",
+        r"\d{1,2}(?:\.\d{1,2}){2,}",
+        r"[（(]\d{1,2}[)）]",
+    )
+]
+WIDEST_HEADING = 90
+WIDEST_TITLE = 160
+# Markdown has six levels, and the title takes one.
+DEEPEST = 5
+
+
+def numbering(text: str) -> int | None:
+    """How far in the style of a heading's number usually stands."""
+    return next((rank for rank, pattern in enumerate(NUMBERINGS) if pattern.match(text)), None)
+
+
+def could_be_heading(text: str, widest: int = WIDEST_HEADING) -> bool:
+    closed = text.endswith((",", ";", "，", "；", "、")) or (ends_sentence(text) and not text.endswith(("?", "？")))
+    wordy = re.search(r"[^\W\d_]{2}", text) and not re.search(r"://|@|\\\(|[=|。]", text)
+    return bool(wordy) and width(text) <= widest and not closed and not text[0].islower()
+
+
+def guess_headings(parts: list[Part]) -> list[Part]:
+    """Bold lines are headings. So are short plain lines, in a text that marks no headings at all."""
+    marked = sum(isinstance(part, Heading) for part in parts) > 1
+    bold = sum(isinstance(part, Text) and part.bold for part in parts) > 1
+    result = list(parts)
+    for index, part in enumerate(parts[:-1]):
+        if not isinstance(part, Text) or part.role not in ("body", "centred"):
+            continue
+        text = part.text.rstrip(":： ")
+        if not text or not could_be_heading(text, WIDEST_HEADING if index else WIDEST_TITLE):
+            continue
+        leads_in = text != part.text
+        if REFERENCES_HEADING.fullmatch(bare(text)) and (part.bold or not leads_in or index > len(parts) * 0.7):
+            result[index] = Heading(text, GUESSED_LEVEL)
+        elif (part.bold and not (marked and leads_in)) or not (marked or bold or leads_in or _in_a_run(parts, index)):
+            rank = numbering(text)
+            result[index] = Heading(text, GUESSED_LEVEL + (0 if rank is None else rank))
+    return _level_guesses(result)
+
+
+def _in_a_run(parts: list[Part], index: int) -> bool:
+    """Short lines one after another are an address or a list, unless they are numbered or open the text."""
+    part, following = parts[index : index + 2]
+    if index == 0 or numbering(part.text) is not None:
+        return False
+    is_short = isinstance(following, Text) and width(following.text) < WIDEST_HEADING
+    return (
+        is_short
+        and not ends_sentence(following.text)
+        and numbering(following.text) is None
+        and (not following.text.endswith((":", "：")))
+        or bool(re.match(r"[^:：]{1,12}[:：]", part.text) and index < 4)
+    )
+
+
+def _level_guesses(parts: list[Part]) -> list[Part]:
+    """A guessed heading with no number, such as Summary, stands beside the outermost numbered ones."""
+    guessed = [part for part in parts if isinstance(part, Heading) and part.level >= GUESSED_LEVEL]
+    outermost = min((part.level for part in guessed if numbering(part.text) is not None), default=GUESSED_LEVEL)
+    for heading in guessed:
+        if numbering(heading.text) is None:
+            heading.level = outermost
+    return parts
+
+
+def take_title(draft: Draft, name: str) -> str:
+    """Remove the title from the parts, with a false start that ends in the title being written again."""
+    parts = draft.parts
+    headings = [(index, part) for index, part in enumerate(parts) if isinstance(part, Heading)]
+    if not headings:
+        return draft.title or _title_from_name(name)
+    start, first = headings[0]
+    opens = sum(len(part.text) for part in parts[:start] if not isinstance(part, Figure)) < 400
+    outranks = all(heading.level > first.level or heading.text == first.text for _, heading in headings[1:])
+    is_named = numbering(first.text) is None and not COMMON_HEADING.fullmatch(bare(first.text))
+    is_bare = start + 1 < len(parts) and isinstance(parts[start + 1], Heading)
+    if draft.title:
+        is_title = bare(first.text) == bare(draft.title) or (opens and first.level == 1 and outranks and is_named)
+    else:
+        stands_out = outranks and (first.level == 1 or is_named)
+        is_title = opens and (stands_out or (is_named and (start == 0 or is_bare)))
+    if not is_title:
+        return draft.title or _title_from_name(name)
+    again = next((index for index, heading in headings[1:] if heading.text == first.text), None)
+    if again and sum(len(part.text) for part in parts[:again]) * 4 < sum(len(part.text) for part in parts[again:]):
+        restarts = sum(index < again for index, _ in headings) > 1 and first.level == 1
+        del parts[start + 1 if restarts else again : again + 1]
+    del parts[start]
+    return first.text
+
+
+def _title_from_name(name: str) -> str:
+    title = clean(re.sub(r"[-_]+", " ", PurePath(name).stem))
+    return title[:1].upper() + title[1:] or "Report"
+
+
+def nest(parts: list[Part]) -> list[Section]:
+    """Sections by the levels of their headings."""
+    top: list[Section] = []
+    path: list[tuple[int, Section]] = []
+    for part in parts:
+        if isinstance(part, Heading):
+            while path and (path[-1][0] >= part.level or len(path) >= DEEPEST):
+                path.pop()
+            section = Section(title=part.text, role="aside" if part.aside else "content")
+            (path[-1][1].sections if path else top).append(section)
+            path.append((part.level, section))
+            continue
+        if not top:
+            top.append(Section())
+        blocks = path[-1][1].blocks if path else top[0].blocks
+        if isinstance(part, Text):
+            role = part.role if part.role in ("quote", "note", "aside") else "body"
+            blocks.append(Paragraph.model_validate({"text": part.text, "role": role}))
+        else:
+            blocks.append(part)
+    return top

@@ -1,0 +1,86 @@
+"""Broken lines are joined, and lines that only looked like one paragraph are parted."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from deercore.readers.draft import Heading, Part, Text
+from deercore.report import ListBlock, ListItem
+from deercore.text import clean
+
+WIDE = r"\u2e80-\u9fff\uff00-\uffef"
+WIDE_CHARACTER = re.compile(f"[{WIDE}]")
+BREAK_IN_CHINESE = re.compile(rf"(?<=[{WIDE}])\n|\n(?=[{WIDE}])")
+SENTENCE_END = re.compile(r"[.!?。！？…][\"'”’)）」]*(?:\s*\[[\d,–\- ]+\])*$")
+BULLET = re.compile(r"(?:[•◦▪▫■□●○◆◇►▶➢➤✓✔·‣\uf0a7\uf0b7\uf0d8\uf06c\uf06e]\s*|[-*–]\s+)(?=\S)")
+OWN_LINE = re.compile(
+    r"\[\d{1,3}\][\s:\D]|【\d+】|[（(][一二三四五六七八九十]+[)）]|[一二三四五六七八九十]+、|\d{1,2}、|第.{1,3}[章节]\s"
+    r"|(?:Sources?|Notes?|(?:数据|资料)?来源|注|单位)\s*[:：]"
+)
+LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"})
+# No editor wraps lines wider than this, so a longer one is a whole paragraph.
+WIDEST_WRAP = 125
+
+
+def join_lines(text: str, between_chinese: str = "") -> str:
+    lines = filter(None, map(clean, text.translate(LIGATURES).split("\n")))
+    joined = re.sub(r"(?<=[A-Za-z]-)\n(?!and |or |to )(?=\w)", "", "\n".join(lines))
+    return BREAK_IN_CHINESE.sub(between_chinese, joined).replace("\n", " ")
+
+
+def width(text: str) -> int:
+    return len(text) + len(WIDE_CHARACTER.findall(text))
+
+
+def ends_sentence(text: str) -> bool:
+    return bool(SENTENCE_END.search(text[-40:]))
+
+
+def unwrap(parts: list[Part]) -> list[Part]:
+    """Give each paragraph one line. Typed bullets become lists."""
+    unmarked = sum(isinstance(part, Heading) for part in parts) < 2
+    result: list[Part] = []
+    typed_list = None
+    for part in parts:
+        if not isinstance(part, Text):
+            result.append(part)
+            continue
+        for paragraph in _paragraphs(part.text, unmarked):
+            if part.role != "body" or not (bullet := BULLET.match(paragraph)):
+                if text := join_lines(paragraph):
+                    result.append(replace(part, text=text))
+                continue
+            if typed_list is None or result[-1] is not typed_list:
+                typed_list = ListBlock(items=[])
+                result.append(typed_list)
+            typed_list.items.append(ListItem(text=join_lines(paragraph[bullet.end() :])))
+    return result
+
+
+def _paragraphs(text: str, unmarked: bool) -> Iterator[str]:
+    """In `unmarked` text, which has no headings to show its shape, the lengths of lines must show it."""
+    lines = text.split("\n")
+    full = max(map(width, lines))
+    held: list[str] = []
+    for raw in lines:
+        line = raw.strip()
+        starts = not line or raw.startswith("\u3000") or BULLET.match(line) or OWN_LINE.match(line)
+        if held and (starts or (unmarked and _stops_short(held, line, full))):
+            yield "\n".join(held)
+            held = []
+        if line:
+            held.append(line)
+    if held:
+        yield "\n".join(held)
+
+
+def _stops_short(held: list[str], following: str, full: int) -> bool:
+    """Whether the writer, and not the margin, ended the last line."""
+    last = held[-1]
+    if following[0].islower() or last.endswith((",", "，", "、")):
+        return False
+    if full > WIDEST_WRAP:
+        return ends_sentence(last) or width(last) < full * 0.7 or last.endswith((":", "："))
+    next_word = 2 if WIDE_CHARACTER.match(following) else len(following.split()[0])
+    had_room = width(last) + next_word < max(full, 40) * 0.8
+    return had_room and (len(held) == 1 or ends_sentence(last))

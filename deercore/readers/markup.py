@@ -1,0 +1,218 @@
+"""HTML becomes parts. Markdown and Word files pass through here too, once they are HTML."""
+
+import re
+from dataclasses import replace
+
+from lxml import etree, html
+from lxml.html import HtmlElement
+
+from deercore.errors import InputError
+from deercore.limits import MAX_NESTING
+from deercore.readers.draft import Heading, Part, Text, too_deep
+from deercore.readers.grid import make_table
+from deercore.readers.inline import BLOCKS, add_text, flow, is_unseen
+from deercore.readers.lines import join_lines
+from deercore.report import Code, Figure, Formula, ListBlock, ListItem, Table
+
+# A comment such as <!-- aside --> labels the block that follows it.
+LABELS = frozenset({"aside", "note", "authors", "date", "caption", "credit", "table", "unit", "references"})
+ROLES = {"blockquote": "quote", "figcaption": "caption", "center": "centred", "nav": "aside", "address": "aside"}
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+NOTE_ID = re.compile(r"(?:user-content-)?(?:fn[:-]?|footnote-|endnote-)(?!ref)[\w-]+")
+ADDRESS = re.compile(r"https?://[^\s⟨⟩⟪⟫]+")
+MAX_CELLS = 1_000_000
+
+
+def parse_html(source: str, name: str) -> HtmlElement:
+    parser = html.HTMLParser(encoding="utf-8", huge_tree=True)
+    root: HtmlElement | None = etree.fromstring(source.encode(errors="ignore") or b" ", parser)
+    if root is None:
+        return html.Element("html")
+    depth = 0
+    for event, _ in etree.iterwalk(root, events=("start", "end")):
+        depth += 1 if event == "start" else -1
+        if depth > 2 * MAX_NESTING + 10:  # A level of a list is two elements.
+            raise too_deep(name)
+    return root
+
+
+def read_markup(root: HtmlElement, name: str) -> list[Part]:
+    walker = _Walker(name, _take_notes(root))
+    walker.children(root)
+    return walker.parts
+
+
+def _take_notes(root: HtmlElement) -> dict[str, HtmlElement]:
+    notes = {item.get("id"): item for item in root.iter("li") if NOTE_ID.fullmatch(item.get("id", ""))}
+    for item in notes.values():
+        item.drop_tree()
+    return notes
+
+
+class _Walker:
+    def __init__(self, name: str, notes: dict[str, HtmlElement]) -> None:
+        self.name = name
+        self.notes = notes
+        self.parts: list[Part] = []
+        self.pieces: list[str] = []
+        # Footnotes and pictures met inside a paragraph, which go after it.
+        self.waiting: list[Part] = []
+        self.style = Text("")
+        self.label = ""
+        self.lists: list[bool] = []
+        self.open_list: ListBlock | None = None
+        self.depth = 0
+
+    def children(self, element: HtmlElement) -> None:
+        self.pieces.append(flow(element.text))
+        for child in element:
+            self.visit(child)
+            self.pieces.append(flow(child.tail))
+        if element.tag in BLOCKS or element.getparent() is None:
+            self.end_paragraph()
+
+    def visit(self, element: HtmlElement) -> None:
+        if element.tag is etree.Comment and (label := (element.text or "").strip()) in LABELS:
+            self.end_paragraph()
+            self.label = label
+        elif is_unseen(element):
+            return
+        elif element.tag in BLOCKS:
+            self.end_paragraph()
+            self.block(element)
+        elif next(element.iterdescendants(*BLOCKS), None) is not None:
+            self.children(element)
+        else:
+            add_text(element, self.pieces, self.cite_note)
+            self.waiting += _figures(element)
+
+    def block(self, element: HtmlElement) -> None:
+        if element.tag in HEADINGS:
+            self.parts.append(Heading(self.text(element), int(element.tag[1]), aside=self.label == "aside"))
+            if self.label == "references":
+                self.parts[-1] = Text("", "references")
+            self.label = ""
+            self.waiting += _figures(element)
+            self.end_paragraph()
+        elif element.tag == "pre":
+            self.parts.append(_code(element))
+        elif element.tag == "formula":
+            self.parts.append(Formula(text=element.text_content().strip()))
+        elif element.tag == "table" and (table := self.table(element)):
+            self.parts += [table, *_figures(element)]
+            self.end_paragraph()
+        else:
+            self.container(element)
+
+    def container(self, element: HtmlElement) -> None:
+        outer, is_list = self.style, element.tag in ("ul", "ol")
+        nests = is_list or element.tag in ("blockquote", "table")
+        self.depth += nests
+        if self.depth > MAX_NESTING:
+            raise too_deep(self.name)
+        role = "centred" if element.get("align") == "center" else ROLES.get(element.tag, outer.role)
+        self.style = Text(
+            "",
+            "caption" if element.tag == "figcaption" else element.get("data-role", role),
+            bold=element.tag in ("dt", "summary") or _wholly(element, "strong", "b"),
+            italic=_wholly(element, "em", "i"),
+        )
+        if is_list:
+            self.lists.append(element.tag == "ol")
+        self.children(element)
+        if is_list:
+            self.lists.pop()
+            self.open_list = self.open_list if self.lists else None
+        self.style = outer
+        self.depth -= nests
+
+    def end_paragraph(self) -> None:
+        text, self.pieces = "".join(self.pieces), []
+        if text.strip() and self.lists and self.style.role not in ("caption", "centred", "aside"):
+            if self.open_list is None or self.parts[-1] is not self.open_list:
+                self.open_list = ListBlock(items=[], ordered=self.lists[-1])
+                self.parts.append(self.open_list)
+            self.open_list.items.append(ListItem(text=join_lines(text), level=len(self.lists) - 1))
+        elif text.strip():
+            self.parts.append(replace(self.style, text=text, role=self.label or self.style.role))
+            self.label = ""
+        if not self.lists or any(isinstance(part, Figure) for part in self.waiting):
+            self.parts += self.waiting
+            self.waiting = []
+
+    def text(self, element: HtmlElement) -> str:
+        pieces: list[str] = []
+        add_text(element, pieces, self.cite_note)
+        return join_lines("".join(pieces))
+
+    def cite_note(self, target: str) -> str | None:
+        """A footnote that gives an address is a citation. Any other follows its paragraph as a note."""
+        if target not in self.notes:
+            return None
+        note, self.notes[target] = self.notes[target], html.Element("li")
+        text = self.text(note)
+        if address := ADDRESS.search(text):
+            self.waiting.append(Text(text, "reference"))
+            self.notes[target].text = address[0]
+            return f"[{address[0].rstrip('.,;')}]"
+        self.waiting.append(Text(text, "note"))
+        return ""
+
+    def table(self, element: HtmlElement) -> Table | None:
+        """None for a table that only lays out the page."""
+        rows = [row.xpath("td|th") for row in element.xpath("tr|*/tr")]
+        headed = element.find("thead") is not None
+        if next(element.iterdescendants("table", "pre", "formula", "h1", "h2"), None) is not None:
+            return None
+        if not headed and (len(rows) < 2 or max(map(len, rows)) < 2):
+            return None
+        if sum(_span(cell, "rowspan") * _span(cell, "colspan") for row in rows for cell in row) > MAX_CELLS:
+            raise InputError(f"{self.name} has a table of more than {MAX_CELLS:,} cells.", "Shorten or remove it.")
+        grid: list[dict[int, str]] = [{} for _ in rows]
+        for top, row in enumerate(rows):
+            left = 0
+            for cell in row:
+                while left in grid[top]:
+                    left += 1
+                text, across = self.text(cell), _span(cell, "colspan")
+                for covered in grid[top : top + _span(cell, "rowspan")]:
+                    covered.update(dict.fromkeys(range(left, left + across), text))
+        cells = [[row.get(column, "") for column in range(max(row, default=-1) + 1)] for row in grid]
+        caption = "".join(self.text(caption) for caption in element.findall("caption"))
+        return make_table(cells, _header_rows(rows), caption)
+
+
+def _header_rows(rows: list[list[HtmlElement]]) -> int:
+    """Rows of header cells, or else as many as the first row's merged cells show."""
+    marked = next((index for index, row in enumerate(rows) if any(cell.tag == "td" for cell in row)), 1)
+    first = next((index for index, row in enumerate(rows) if len(row) > 1), None)
+    if first is None:
+        return marked
+    grouped = any(_span(cell, "colspan") > 1 for cell in rows[first])
+    return max(marked, first + max(1 + grouped, *(_span(cell, "rowspan") for cell in rows[first])))
+
+
+def _span(cell: HtmlElement, attribute: str) -> int:
+    value = cell.get(attribute, "").strip()
+    return max(1, int(value)) if re.fullmatch(r"[0-9]{1,3}", value) else 1
+
+
+def _wholly(element: HtmlElement, *tags: str) -> bool:
+    """Whether all of a paragraph's words are inside these tags."""
+    if (element.text or "").strip() or not len(element):
+        return False
+    return all(child.tag in tags and not (child.tail or "").strip(" \n:：") for child in element if child.tag != "a")
+
+
+def _figures(element: HtmlElement) -> list[Part]:
+    return [
+        Figure(path=image.get("data-src") or image.get("src"), alt=join_lines(image.get("alt", "")))
+        for image in element.iter("img")
+    ]
+
+
+def _code(element: HtmlElement) -> Code:
+    for line_break in element.iter("br"):
+        line_break.tail = "\n" + (line_break.tail or "")
+    language = re.search(r"lang(?:uage)?-(\S+)", " ".join(element.xpath("@class|code/@class")))
+    return Code(text=element.text_content().strip("\n"), language=language[1] if language else "")

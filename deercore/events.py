@@ -60,7 +60,14 @@ class RunEnded(BaseEvent):
     error: str = ""
 
 
+class BatchProgress(BaseEvent):
+    type: Literal["batch"] = "batch"
+    done: int
+    total: int
+
+
 Event = Annotated[
-    StageChanged | Progress | Notice | FileMade | Todo | ResearchStep | RunEnded, Field(discriminator="type")
+    StageChanged | Progress | Notice | FileMade | Todo | ResearchStep | RunEnded | BatchProgress,
+    Field(discriminator="type"),
 ]
 Listener = Callable[[Event], None]

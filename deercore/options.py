@@ -6,6 +6,7 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from deercore.errors import UsageError
+from deercore.events import Stage
 from deercore.limits import MAX_MINUTES, MAX_SLIDES
 
 Part = Literal["podcast", "slides"]
@@ -26,6 +27,14 @@ class CheckedOptions(BaseModel):
             flag = "--" + str(first["loc"][0]).replace("_", "-")
             problem = first["msg"].removeprefix("Value error, ")
             raise UsageError(f"{flag} cannot be {first['input']!r}: {problem}.", "Correct it and try again.") from None
+
+    def paths(self) -> dict[str, Path]:
+        return {name: value for name, value in self if isinstance(value, Path)}
+
+    def stored(self) -> dict[str, Any]:
+        """For run.json: what a later command needs to repeat this one, from any working folder."""
+        absolute = {name: str(path.absolute()) for name, path in self.paths().items()}
+        return self.model_dump(mode="json", exclude={"fresh"}) | absolute
 
 
 class Options(CheckedOptions):
@@ -62,6 +71,30 @@ class Options(CheckedOptions):
     slides: int | None = Field(default=None, ge=3, le=MAX_SLIDES)
     theme: str = "light"
     template: Path | None = None
+
+    @property
+    def wants_podcast(self) -> bool:
+        return self.only != "slides"
+
+    @property
+    def wants_audio(self) -> bool:
+        return self.wants_podcast and not self.script_only
+
+    @property
+    def wants_deck(self) -> bool:
+        return self.only != "podcast"
+
+    def stages(self) -> list[Stage]:
+        """The stages that a conversion with these options goes through."""
+        wanted: dict[Stage, bool] = {
+            "report": True,
+            "script": self.wants_podcast,
+            "audio": self.wants_audio,
+            "outline": self.wants_deck,
+            "deck": self.wants_deck,
+            "video": self.video,
+        }
+        return [stage for stage, is_wanted in wanted.items() if is_wanted]
 
     @field_validator("language")
     @classmethod

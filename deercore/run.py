@@ -35,6 +35,8 @@ class Run:
     gate: Gate = open_gate
     # Clients to close when the run ends.
     resources: AsyncExitStack = field(default_factory=AsyncExitStack)
+    # The stages whose files are up to date.
+    completed: list[Stage] = field(default_factory=list)
     _started: dict[Stage, float] = field(default_factory=dict)
     _written: dict[Stage, list[Path]] = field(default_factory=dict)
 
@@ -68,6 +70,7 @@ class Run:
         """Whether the stage's files can stay as they are. If so, its warnings are said again."""
         if self.options.fresh or not self.folder.is_current(stage, input_hash):
             return False
+        self.completed.append(stage)
         self.emit(StageChanged(stage=stage, state="unchanged"))
         for text in self.folder.record.stages[stage].warnings:
             self.emit(Notice(level="warning", text=text))
@@ -82,7 +85,8 @@ class Run:
 
     def write(self, stage: Stage, name: str, content: bytes | str | Path) -> Path:
         """Save one of the stage's files. A Path is a finished `partial_file`, which is moved into place."""
-        edited = self.folder.is_edited(name)
+        record = self.folder.record.stages.setdefault(stage, StageRecord())
+        edited = self.folder.is_edited(name) or name in record.edited
         before = file_digest(self.folder.path / name)
         path = self.folder.adopt(name, content) if isinstance(content, Path) else self.folder.write(name, content)
         if path != self.folder.path / name:
@@ -93,13 +97,23 @@ class Run:
         self.emit(FileMade(name=path.relative_to(self.folder.path).as_posix()))
         return path
 
+    def accept_edit(self, stage: Stage, *names: str) -> None:
+        """Take files as they now stand for the stage's own, once the work that follows from the edit is done."""
+        record = self.folder.record.stages[stage]
+        record.outputs |= {name: file_digest(self.folder.path / name) or "" for name in names}
+        record.edited.update(names)
+        self.folder.save_record()
+        self.emit(StageChanged(stage=stage, state="finished"))
+
     def finish(self, stage: Stage, input_hash: str) -> None:
         record = self.folder.record.stages.setdefault(stage, StageRecord())
         record.input_hash = input_hash
+        record.edited = set()
         record.outputs = {
             path.relative_to(self.folder.path).as_posix(): file_digest(path) or ""
             for path in self._written.pop(stage, [])
         }
         record.seconds = round(time.monotonic() - self._started.pop(stage, time.monotonic()), 2)
+        self.completed.append(stage)
         self.folder.save_record()
         self.emit(StageChanged(stage=stage, state="finished"))

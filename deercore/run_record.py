@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field, computed_field
 
 FORMAT_VERSION = 1
 
+Command = Literal["convert", "research", "speak", "deck"]
 Status = Literal["running", "finished", "failed", "interrupted"]
 
 
@@ -15,6 +16,8 @@ class StageRecord(BaseModel):
     # Empty until the stage has finished.
     input_hash: str = ""
     outputs: dict[str, str] = {}
+    # The outputs that the user has since changed.
+    edited: set[str] = set()
     seconds: float = 0
     warnings: list[str] = []
 
@@ -33,14 +36,16 @@ class RunRecord(BaseModel):
     created: datetime = Field(default_factory=lambda: datetime.now(UTC))
     status: Status = "running"
     error: str = ""
-    command: Literal["convert", "research", "speak", "deck"] = "convert"
+    command: Command = "convert"
     # Paths or addresses; for research, the question.
     inputs: list[str] = []
     title: str = ""
     language: str = ""
     options: dict[str, Any] = {}
     research_options: dict[str, Any] = {}
-    # "builtin", or the chat model's name.
+    # Of the inputs, options and settings together: while it holds, a finished run needs no look at its stages.
+    request_hash: str = ""
+    # "builtin", "user", or the chat model's name.
     writer: str = "builtin"
     model_share: float = 0
     engine: str = ""

@@ -4,6 +4,7 @@ from typing import Literal, Protocol
 
 from pydantic import BaseModel
 
+from deercore.facts import Check
 from podcast.script import Line
 
 # What the default jingle adds before and after the talk, together.
@@ -30,6 +31,9 @@ class EpisodePlan(BaseModel):
 
 
 class Writer(Protocol):
+    # By a finished line's text: what the fact check found in its drafts, and any --strict verdicts.
+    findings: dict[str, list[Check]]
+
     async def plan(self, seconds: float) -> EpisodePlan:
         """Share out `seconds` of talk, or fewer where the report is too thin to fill them."""
 

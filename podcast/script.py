@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import AliasChoices, BaseModel, Field
+from pydantic import AliasChoices, BaseModel, Field, field_validator
 
 from deercore.text import word_count
 
@@ -20,6 +20,11 @@ class Line(BaseModel):
     sources: list[str] = []
     writer: Literal["model", "builtin", "user"] = "user"
 
+    @field_validator("speaker", mode="before")
+    @classmethod
+    def _as_people_type_it(cls, value: object) -> object:
+        return value.strip().lower() if isinstance(value, str) else value
+
 
 class Script(BaseModel):
     locale: str
@@ -28,6 +33,9 @@ class Script(BaseModel):
     # The hosts' names, where they have any.
     hosts: dict[Host, str] = {}
     lines: list[Line]
+
+    def name_of(self, host: Host) -> str:
+        return self.hosts.get(host) or f"Host {HOSTS.index(host) + 1}"
 
     def model_share(self) -> float:
         """The share of the spoken words that a chat model wrote."""

@@ -1,0 +1,3 @@
+from deercast.cli.main import main
+
+main()

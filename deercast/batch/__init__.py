@@ -1,0 +1,1 @@
+"""Many reports in one command, on this machine or on a cluster."""

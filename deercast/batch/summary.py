@@ -1,0 +1,26 @@
+"""summary.json: each input's outcome in the latest batch."""
+
+import json
+from collections import Counter
+from pathlib import Path
+
+from deercast.result import Result
+from deercore.files import write_atomically
+
+SUMMARY_FILE = "summary.json"
+
+
+def write_summary(out: Path, results: list[Result]) -> None:
+    runs = [
+        {
+            "input": result.input,
+            "folder": result.folder.name,
+            "status": result.status,
+            "error": str(result.error or ""),
+            "files": list(result.files),
+            "warnings": result.warnings,
+        }
+        for result in results
+    ]
+    summary = {"counts": Counter(result.status for result in results), "runs": runs}
+    write_atomically(out / SUMMARY_FILE, json.dumps(summary, ensure_ascii=False, indent=2).encode(errors="replace"))

@@ -1,0 +1,68 @@
+"""The `deercast` command."""
+
+import io
+import os
+import sys
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from deercast.cli import init, make, upkeep
+from deercast.cli.view import console
+from deercast.result import Failure
+from deercore.errors import DeercastError
+from deercore.settings import load_env_file
+
+INTERRUPTED = 130
+
+app = typer.Typer(
+    no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode="markdown"
+)
+
+for panel, commands in {
+    "Make": (make.convert, make.research, make.speak, make.deck),
+    "Change": (make.resume, make.revise),
+    "Publish": (make.video, make.feed),
+    "Set up": (init.init, upkeep.doctor, upkeep.cache),
+}.items():
+    for command in commands:
+        app.command(rich_help_panel=panel)(command)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"deercast {version('deercast')}")
+        raise typer.Exit
+
+
+@app.callback()
+def start(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+    verbose: make.Verbose = False,
+) -> None:
+    """Turn a report, or a question, into a two-host podcast and an editable deck."""
+    load_env_file()
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A pipe on Windows gets the ANSI code page, which cannot hold most titles and many paths.
+            stream.reconfigure(
+                encoding="utf-8", errors="surrogateescape" if stream is sys.stdout else "backslashreplace"
+            )
+    try:
+        app(prog_name="deercast")
+    except SystemExit as leaving:
+        if leaving.code == INTERRUPTED:
+            console.print("Stopped. What was finished is kept: run the same command again to go on.")
+            # A thread that is inside a speech model or a download cannot be told to stop.
+            os._exit(INTERRUPTED)
+        raise
+    except Exception as error:
+        failure = Failure.of(error)
+        if "--verbose" in sys.argv:
+            console.print(failure.traceback)
+        console.print(f"Error: {failure}", style="red")
+        sys.exit(error.exit_code if isinstance(error, DeercastError) else 1)

@@ -1,0 +1,99 @@
+"""One report, or several merged, into one run folder."""
+
+import asyncio
+import os
+import re
+import uuid
+from dataclasses import dataclass
+from pathlib import Path
+
+from deercast.lifecycle import Attempt
+from deercast.pipeline import check_language, check_options, produce
+from deercast.reading import read_sources, stored_report
+from deercast.result import Result
+from deercast.sources import Source
+from deercore.events import Listener, StageChanged
+from deercore.files import digest, file_digest
+from deercore.options import Options
+from deercore.report import Reading
+from deercore.report_store import save_report
+from deercore.run import Gate, open_gate
+from deercore.run_folder import RunFolder
+
+SETTING = re.compile(r"(OPENAI|DEERCAST|VOLCENGINE)_(?!.*(KEY|_TOKEN)$)")
+EDITABLE = ("report.md", "script.json", "outline.json")
+
+
+@dataclass(frozen=True)
+class Conversion:
+    sources: list[Source]
+    folder: Path
+    options: Options
+    # An address that the user typed at their own terminal may be private; one from a web user may not.
+    allow_private: bool = True
+
+    @property
+    def inputs(self) -> list[str]:
+        return [source.location for source in self.sources]
+
+    def report_key(self) -> str | None:
+        hashes = [source.content_hash() for source in self.sources]
+        return digest(hashes, self.options.fetch_images) if all(hashes) else None
+
+    def request_hash(self, report_key: str) -> str:
+        own_files = {name: file_digest(path) for name, path in self.options.paths().items()}
+        settings = {name: value for name, value in os.environ.items() if SETTING.match(name)}
+        return digest(report_key, self.options.stored(), own_files, settings)
+
+    def unchanged(self) -> Result | None:
+        """The earlier result, where nothing has changed since. It loads no graph, so it is cheap to ask."""
+        folder = RunFolder(self.folder)
+        record = folder.record
+        key = self.report_key()
+        if self.options.fresh or key is None or record.request_hash != self.request_hash(key):
+            return None
+        whole = all(folder.is_current(name, stage.input_hash) for name, stage in record.stages.items())
+        if not whole or any(map(folder.is_edited, EDITABLE)):
+            return None
+        return Result.of(folder, self.options.stages()).model_copy(update={"status": "unchanged"})
+
+    def failure(self, error: Exception) -> Result:
+        return Attempt(self.folder, self.options, self.inputs).result().failed_with(error)
+
+    async def run(self, listener: Listener | None = None, gate: Gate = open_gate) -> Result:
+        attempt = Attempt(self.folder, self.options, self.inputs, listener, gate)
+        return await attempt.outcome(lambda: self.work(attempt))
+
+    async def read(self) -> Reading:
+        return await read_sources(
+            self.sources, fetch_images=self.options.fetch_images, allow_private=self.allow_private
+        )
+
+    async def work(self, attempt: Attempt) -> Result | None:
+        if earlier := self.unchanged():
+            return earlier
+        await asyncio.to_thread(check_options, self.options)
+        # Read before the folder is made, so that a bad input leaves nothing behind.
+        key, reading = self.report_key(), None
+        if key is None or self.options.fresh or not RunFolder(self.folder).is_current("report", key):
+            if attempt.listener:
+                attempt.listener(StageChanged(run=self.folder.name, stage="report", state="started"))
+            reading = await self.read()
+            check_language(self.options, reading.report.language)
+            key = key or digest(reading.report)
+
+        async with attempt.open("convert") as run:
+            if not run.folder.record.stages:
+                # Deleting a run and making it again must not give subscribers the episode twice.
+                run.folder.record.id = str(uuid.UUID(digest(key, self.folder.name)[:32]))
+            if run.reuse("report", key):
+                report = await stored_report(run, "report")
+            else:
+                reading = reading or await self.read()
+                run.begin("report")
+                save_report(run, "report", reading)
+                run.finish("report", key)
+                report = reading.report
+            await produce(run, report)
+            run.folder.record.request_hash = self.request_hash(key)
+        return None

@@ -1,0 +1,117 @@
+"""The start and end of every run: one command at a time in a folder, and a status that tells the truth."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from deercast.result import Failure, Result
+from deercore.errors import StorageError
+from deercore.events import Listener, Notice, RunEnded
+from deercore.files import PARTIAL_SUFFIX, writing
+from deercore.options import Options
+from deercore.run import Gate, Run, open_gate
+from deercore.run_folder import VERSIONS, RunFolder
+from deercore.run_record import Command, Tokens
+
+LOCK_FILE = ".lock"
+LOCK_POLL_SECONDS = 0.2
+
+
+@dataclass
+class Attempt:
+    """One command on one run folder. Whatever goes wrong in it comes back as a Result."""
+
+    folder: Path
+    options: Options
+    inputs: list[str]
+    listener: Listener | None = None
+    gate: Gate = open_gate
+    _run: Run | None = field(default=None, init=False)
+
+    async def outcome(self, work: Callable[[], Awaitable[Result | None]]) -> Result:
+        try:
+            result = await work() or self.result()
+        except Exception as error:
+            result = self.result().failed_with(error)
+        if self.listener:
+            self.listener(RunEnded(run=self.folder.name, status=result.status, error=str(result.error or "")))
+        return result
+
+    def result(self) -> Result:
+        if self._run is None:
+            return Result(input=", ".join(self.inputs), folder=self.folder, status="finished")
+        return Result.of(self._run.folder, self._run.completed)
+
+    @asynccontextmanager
+    async def open(self, command: Command | None) -> AsyncIterator[Run]:
+        """Create and hold the folder. With no `command`, a folder's record keeps its command and inputs."""
+        async with hold(self.folder, self.listener):
+            run = self._run = Run(self.options, RunFolder(self.folder), listener=self.listener, gate=self.gate)
+            record = run.folder.record
+            if command:
+                record.command, record.inputs = command, self.inputs
+            record.options = self.options.stored()
+            record.status, record.error, record.request_hash = "running", "", ""
+            if self.options.fresh:
+                record.tokens = Tokens()
+            run.folder.save_record()
+            try:
+                async with run.resources:
+                    if self.options.local:
+                        from langsmith import tracing_context
+
+                        # Traces hold the user's text.
+                        run.resources.enter_context(tracing_context(enabled=False))
+                    yield run
+            except BaseException as error:
+                record.status = "failed" if isinstance(error, Exception) else "interrupted"
+                record.error = str(Failure.of(error)) if isinstance(error, Exception) else ""
+                # On a full disk, the first error is the one worth telling.
+                with suppress(StorageError):
+                    run.folder.save_record()
+                raise
+            record.status = "finished"
+            run.folder.save_record()
+        if record.engine or record.tokens.calls:
+            await asyncio.to_thread(run.cache.trim)
+
+
+@asynccontextmanager
+async def hold(folder: Path, listener: Listener | None = None) -> AsyncIterator[None]:
+    """Wait until no other command works in the folder, and keep others out. The system frees a dead one's lock."""
+    lock = FileLock(folder / LOCK_FILE, thread_local=False)
+    with writing(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        if not try_lock(lock):
+            if listener:
+                listener(Notice(run=folder.name, level="info", text="Waiting for another command in this folder."))
+            while not try_lock(lock):
+                await asyncio.sleep(LOCK_POLL_SECONDS)
+    try:
+        for place in (folder, folder / "figures", folder / VERSIONS):
+            for left_by_a_kill in place.glob(f".*{PARTIAL_SUFFIX}"):
+                left_by_a_kill.unlink()
+        yield
+    finally:
+        lock.release()
+
+
+def try_lock(lock: FileLock) -> bool:
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        return False
+    return True
+
+
+def is_busy(folder: Path) -> bool:
+    """Whether a command is working in the folder now. A "running" record in an idle folder was cut short."""
+    lock = FileLock(folder / LOCK_FILE)
+    if not try_lock(lock):
+        return True
+    lock.release()
+    return False

@@ -1,0 +1,78 @@
+"""From a Report to everything that was asked for: the podcast and slides graphs as sibling tasks, then the video."""
+
+import asyncio
+from typing import TYPE_CHECKING
+
+from deercore.errors import InputError, UsageError
+from deercore.language import LANGUAGE_NAMES
+from deercore.options import Options
+from deercore.report import Report
+from deercore.run import Run
+
+if TYPE_CHECKING:
+    from podcast.booth import Booth
+
+
+def check_options(options: Options) -> None:
+    """Refuse what cannot work before anything is made or paid for."""
+    for name, path in options.paths().items():
+        if not path.is_file():
+            raise InputError(f"The {name} {path} does not exist.", f"Check the path given to --{name}.")
+    if options.video:
+        if not (options.wants_audio and options.wants_deck):
+            raise UsageError("A video needs both the episode and the deck.", "Leave out --only and --script-only.")
+        from slides.pictures import require_libreoffice
+
+        require_libreoffice()
+    if options.wants_deck:
+        from slides.render.design import load_design
+
+        load_design(options.theme, options.template)
+    if options.wants_audio and (options.intro or options.outro or options.cover):
+        from podcast.make import check_own_files
+
+        check_own_files(options)
+
+
+def has_model(options: Options) -> bool:
+    from deercore.chat.settings import ChatSettings
+
+    return bool(options.model or ChatSettings.load().openai_model.strip())
+
+
+def check_language(options: Options, report_language: str) -> None:
+    if options.language and options.language != report_language and not has_model(options):
+        raise UsageError(
+            f"The report is in {LANGUAGE_NAMES[report_language]}, and telling it in "
+            f"{LANGUAGE_NAMES[options.language]} needs a chat model.",
+            "Set one up with `deercast init`, or leave out --language.",
+        )
+
+
+async def produce(run: Run, report: Report, booth: "Booth | None" = None) -> None:
+    options = run.options
+    check_language(options, report.language)
+    run.folder.record.language = options.language or report.language
+    work = []
+    if options.wants_podcast:
+        from podcast.booth import Booth
+        from podcast.make import check_voices, make_episode
+
+        booth = booth or Booth(run)
+        run.resources.push_async_callback(booth.close)
+        if run.chat and options.wants_audio:
+            await check_voices(run, booth, report)
+        work.append(make_episode(run, booth, report))
+    if options.wants_deck:
+        from slides.make import make_deck
+
+        work.append(make_deck(run, report))
+
+    # A missing voice must not cost the user the deck, so each sibling runs to its own end.
+    for outcome in await asyncio.gather(*work, return_exceptions=True):
+        if isinstance(outcome, BaseException):
+            raise outcome
+    if options.video:
+        from deercast.publish.video import make_video
+
+        await make_video(run)

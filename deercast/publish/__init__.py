@@ -1,0 +1,1 @@
+"""What is made from finished runs: the video and the feed."""

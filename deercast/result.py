@@ -1,0 +1,85 @@
+"""What a command made, or why it did not."""
+
+import traceback
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import BaseModel, Field
+
+from deercore import errors
+from deercore.errors import DeercastError
+from deercore.run_folder import RECORD_FILE, RunFolder
+
+CHECKS_FILE = "checks.json"
+
+
+class Failure(BaseModel):
+    cause: str
+    remedy: str
+    # The name of the exception's class, so that a failure can cross processes as data.
+    kind: str = DeercastError.__name__
+    traceback: str = Field(default="", exclude=True, repr=False)
+
+    @classmethod
+    def of(cls, error: BaseException) -> Self:
+        trace = "".join(traceback.format_exception(error))
+        if isinstance(error, DeercastError):
+            kind = next(base.__name__ for base in type(error).__mro__ if base.__module__ == errors.__name__)
+            return cls(cause=error.cause, remedy=error.remedy, kind=kind, traceback=trace)
+        return cls(
+            cause=f"Something went wrong inside deercast ({type(error).__name__}: {error}).",
+            remedy="Run the command again with --verbose, and report what it prints.",
+            traceback=trace,
+        )
+
+    def exception(self) -> DeercastError:
+        error: DeercastError = getattr(errors, self.kind)(self.cause, self.remedy)
+        error.add_note(f"Raised at:\n{self.traceback}")
+        return error
+
+    def __str__(self) -> str:
+        return f"{self.cause} {self.remedy}".strip()
+
+
+class Result(BaseModel):
+    """One run's outcome. `files` maps names such as "podcast.mp3" to their paths."""
+
+    input: str
+    folder: Path
+    # "answered" is a research question that needed no research; the answer is in `reply`.
+    status: Literal["finished", "unchanged", "answered", "failed"]
+    error: Failure | None = None
+    reply: str = ""
+    title: str = ""
+    files: dict[str, Path] = {}
+    warnings: list[str] = []
+    writer: str = ""
+    engine: str = ""
+    audio_seconds: float = 0
+
+    @property
+    def ok(self) -> bool:
+        return self.error is None
+
+    @classmethod
+    def of(cls, folder: RunFolder, stages: Iterable[str]) -> Self:
+        """A finished run, with the files of the given stages."""
+        record = folder.record
+        done = {name: stage for name, stage in record.stages.items() if name in set(stages)}
+        names = [name for stage in done.values() for name in stage.outputs if "/" not in name]
+        paths = [folder.path / name for name in (*names, CHECKS_FILE, RECORD_FILE)]
+        return cls(
+            input=", ".join(record.inputs),
+            folder=folder.path,
+            status="finished",
+            title=record.title,
+            files={path.name: path for path in paths if path.is_file()},
+            warnings=record.warnings,
+            writer=record.writer,
+            engine=record.engine if "audio" in done else "",
+            audio_seconds=record.audio_seconds if "audio" in done else 0,
+        )
+
+    def failed_with(self, error: BaseException) -> Self:
+        return self.model_copy(update={"status": "failed", "error": Failure.of(error)})

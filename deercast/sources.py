@@ -1,0 +1,111 @@
+"""The inputs of a command: files, folders, addresses and standard input."""
+
+import hashlib
+import os
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+from deercore.errors import InputError
+from deercore.events import Listener, Notice
+from deercore.files import digest, file_digest
+from deercore.limits import MAX_INPUT_BYTES
+from deercore.readers.suffixes import SUFFIXES
+from deercore.run_folder import RECORD_FILE
+
+Input = str | os.PathLike[str]
+
+STANDARD_INPUT = "-"
+PICTURE_LINK = re.compile(rb"""(?:\]\(<?|\]: *|src=["']?)([^\n"'<>()]{1,300}?\.(?:png|jpe?g|gif|webp|svg|bmp))""", re.I)
+BINARY_SUFFIXES = {".pdf", ".docx"}
+NAMES_SHOWN = 3
+
+
+@dataclass(frozen=True)
+class Source:
+    """One report. `location` is an absolute path, an address, or `-` with its bytes in `data`."""
+
+    location: str
+    data: bytes | None = None
+
+    @property
+    def is_url(self) -> bool:
+        return _is_url(self.location)
+
+    @property
+    def is_file(self) -> bool:
+        return self.data is None and not self.is_url
+
+    @property
+    def name(self) -> str:
+        if self.is_url:
+            address = urlsplit(self.location)
+            return unquote(address.path.rstrip("/").rpartition("/")[2]) or f"{address.hostname}.html"
+        return "stdin.md" if self.data is not None else Path(self.location).name
+
+    def pictures(self) -> list[Path]:
+        """The pictures beside the file that it seems to link to. The reader decides which are really used."""
+        path = Path(self.location)
+        if not self._is_readable_file() or path.suffix.lower() in BINARY_SUFFIXES:
+            return []
+        folder = path.parent.resolve()
+        links = {unquote(link.decode(errors="replace")) for link in PICTURE_LINK.findall(path.read_bytes())}
+        found = (Path(os.path.normpath(folder / link)) for link in sorted(links))
+        return [file for file in found if os.path.isfile(file) and file.resolve().is_relative_to(folder)]  # noqa: PTH113 (never raises)
+
+    def content_hash(self) -> str | None:
+        """None where only reading it can tell: an address, or a file that the reader will refuse."""
+        if self.data is not None:
+            return hashlib.sha256(self.data).hexdigest()
+        if not self._is_readable_file():
+            return None
+        return digest(self.name, [file_digest(path) for path in (Path(self.location), *self.pictures())])
+
+    def _is_readable_file(self) -> bool:
+        path = Path(self.location)
+        return self.is_file and os.access(path, os.R_OK) and path.is_file() and path.stat().st_size <= MAX_INPUT_BYTES
+
+
+def find_sources(inputs: Iterable[Input], out: Path, listener: Listener | None) -> list[Source]:
+    """Each report once, in order. Folders are searched in depth, apart from hidden files and our own output."""
+    sources: list[Source] = []
+    for given in map(os.fspath, inputs):
+        if given == STANDARD_INPUT:
+            sources.append(Source(given, sys.stdin.buffer.read(MAX_INPUT_BYTES + 1)))
+        elif _is_url(given):
+            sources.append(Source(given))
+        elif (path := Path(given).expanduser().absolute()).is_dir():
+            sources += _reports_in(path.resolve(), out.resolve(), listener)
+        else:
+            sources.append(Source(str(path.parent.resolve() / path.name)))
+    if not sources:
+        raise InputError("There is no report to convert.", f"Give files ending in {', '.join(sorted(SUFFIXES))}.")
+    return list(dict.fromkeys(sources))
+
+
+def _is_url(location: str) -> bool:
+    return location.lower().startswith(("http://", "https://"))
+
+
+def _reports_in(folder: Path, out: Path, listener: Listener | None) -> list[Source]:
+    files = list(_walk(folder, out))
+    others = [path.name for path in files if path.suffix.lower() not in SUFFIXES]
+    if others and listener:
+        names = ", ".join(others[:NAMES_SHOWN]) + (", …" if len(others) > NAMES_SHOWN else "")
+        count = "1 file of another kind" if len(others) == 1 else f"{len(others)} files of other kinds"
+        listener(Notice(level="info", text=f"Passed over {count} in {folder.name}: {names}"))
+    return [Source(str(path)) for path in files if path.suffix.lower() in SUFFIXES]
+
+
+def _walk(folder: Path, out: Path) -> Iterator[Path]:
+    for path in sorted(folder.iterdir()):
+        # Word keeps a "~$" file beside each document that it has open.
+        if path.name.startswith((".", "~$")):
+            continue
+        if path.is_file():
+            yield path
+        elif path.is_dir() and not path.is_symlink() and path != out and not (path / RECORD_FILE).exists():
+            yield from _walk(path, out)

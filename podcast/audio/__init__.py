@@ -1,0 +1,1 @@
+"""From clips to a finished episode: levelling, encoding, tags and transcript."""

@@ -1,0 +1,89 @@
+"""Joins clips into an MP3 as they arrive. It holds one clip at a time, however long the episode."""
+
+import threading
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+
+import av
+import numpy as np
+
+from podcast.audio.level import RATE, Sound, as_frame, level, resample
+from podcast.pace import PAUSE_SECONDS
+from podcast.pcm import FULL_SCALE, Clip
+from podcast.script import Line
+
+BIT_RATE = 96_000
+CHAPTER_PAUSE_SECONDS = 0.8
+MUSIC_PAUSE_SECONDS = 0.2
+# How long a line with nothing to say, such as "…", lasts.
+BEAT_SECONDS = 0.4
+
+
+@dataclass(frozen=True)
+class Cue:
+    """When a line is heard, in seconds, from sample counts."""
+
+    line: Line
+    start: float
+    end: float
+
+
+def pause_between(before: Line, after: Line) -> float:
+    if after.chapter and before.chapter and after.chapter != before.chapter:
+        return CHAPTER_PAUSE_SECONDS
+    answers = before.text.rstrip().endswith(("?", "？")) and before.speaker != after.speaker
+    # Even gaps sound like a machine. The variation comes from the text, so a remake sounds the same.
+    variation = 0.8 + zlib.crc32(after.text.encode()) % 41 / 100
+    return PAUSE_SECONDS * (0.8 if answers else 1) * variation
+
+
+class Mixer:
+    def __init__(self, path: Path) -> None:
+        self.cues: list[Cue] = []
+        self._samples = 0
+        self._file = av.open(str(path), "w", format="mp3")
+        self._stream = self._file.add_stream("mp3", rate=RATE, layout="mono", bit_rate=BIT_RATE)
+        # A cancelled run closes the file while a thread may still be encoding into it.
+        self._encoding = threading.Lock()
+        self._closed = False
+
+    @property
+    def seconds(self) -> float:
+        return self._samples / RATE
+
+    def add_music(self, music: Sound) -> None:
+        if self.cues:
+            self._add_silence(MUSIC_PAUSE_SECONDS)
+        self._encode(music)
+
+    def add_line(self, line: Line, clip: Clip) -> None:
+        if self.cues:
+            self._add_silence(pause_between(self.cues[-1].line, line))
+        start = self.seconds
+        if len(clip.samples):
+            self._encode(level(resample(clip.samples.astype(np.float32) / np.float32(FULL_SCALE), clip.rate)))
+        else:
+            self._add_silence(BEAT_SECONDS)
+        self.cues.append(Cue(line, start, self.seconds))
+
+    def finish(self) -> None:
+        with self._encoding:
+            self._file.mux(self._stream.encode(None))
+        self.close()
+
+    def close(self) -> None:
+        with self._encoding:
+            self._closed = True
+            self._file.close()
+
+    def _add_silence(self, seconds: float) -> None:
+        self._encode(np.zeros(round(seconds * RATE), dtype=np.float32))
+
+    def _encode(self, sound: Sound) -> None:
+        frame = as_frame(sound, RATE)
+        frame.pts = self._samples
+        self._samples += len(sound)
+        with self._encoding:
+            if not self._closed:
+                self._file.mux(self._stream.encode(frame))

@@ -1,0 +1,7 @@
+"""The podcast's files in a run folder."""
+
+SCRIPT_FILE = "script.json"
+AUDIO_FILE = "podcast.mp3"
+TRANSCRIPT_FILE = "podcast.vtt"
+CHAPTERS_FILE = "chapters.json"
+COVER_FILE = "cover.jpg"

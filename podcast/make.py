@@ -1,0 +1,64 @@
+"""Running the podcast graph."""
+
+from pathlib import Path
+
+from deercore.files import digest
+from deercore.limits import MAX_MINUTES
+from deercore.options import Options
+from deercore.report import Report
+from deercore.run import Run
+from podcast.audio.cover import cover_jpeg
+from podcast.audio.music import load_music
+from podcast.booth import Booth
+from podcast.files import SCRIPT_FILE
+from podcast.graph import build_graph
+from podcast.script import Script
+from podcast.script_file import read_script, script_json, too_long
+from podcast.scripting import episode_seconds, script_key
+
+
+async def check_voices(run: Run, booth: Booth, report: Report) -> None:
+    """Fail for a missing voice before a model is paid to write for it."""
+    if run.options.fresh or not run.folder.is_current("script", script_key(run, report)):
+        await booth.speaker(run.options.language or report.language)
+
+
+async def make_episode(run: Run, booth: Booth, report: Report) -> None:
+    await build_graph(run, booth).ainvoke({"report": report})
+
+
+def check_own_files(options: Options) -> None:
+    """Refuse an intro, outro or cover that cannot be used before anything is made."""
+    if options.intro:
+        load_music("intro", options.intro)
+    if options.outro:
+        load_music("outro", options.outro)
+    if options.cover:
+        cover_jpeg(options.show_name, options.cover)
+
+
+def load_script(path: Path) -> Script:
+    script = read_script(path)
+    if episode_seconds(script) > MAX_MINUTES * 60 * 1.1:
+        raise too_long(path.name)
+    return script
+
+
+async def speak_script(run: Run, script: Script, origin: Path) -> None:
+    """Voice a finished script, and keep it in the run folder as it was spoken."""
+    if not script.lines[0].chapter:
+        script.lines[0].chapter = script.title
+    record = run.folder.record
+    record.title, record.language, record.model_share = script.title, script.locale, script.model_share()
+    if record.command == "speak":
+        record.writer = "user"
+        run.begin("script")
+        if origin.resolve() == (run.folder.path / SCRIPT_FILE).resolve():
+            # The user's edits are the input here, so they are not being replaced.
+            record.stages["script"].outputs.clear()
+        run.write("script", SCRIPT_FILE, script_json(script))
+        run.finish("script", digest(script))
+    else:
+        # In a report's run folder it counts as the user's edit, which a later `convert` follows.
+        run.folder.write(SCRIPT_FILE, script_json(script))
+    await build_graph(run).ainvoke({"script": script})

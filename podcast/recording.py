@@ -1,0 +1,54 @@
+"""The audio stage: from a booth's clips to podcast.mp3 and the files that go with it."""
+
+import asyncio
+from contextlib import closing
+
+from deercore.files import digest, file_digest, partial_file, writing
+from deercore.run import Run
+from podcast.audio.cover import cover_jpeg
+from podcast.audio.mixer import Mixer
+from podcast.audio.music import load_music
+from podcast.audio.tags import write_tags
+from podcast.audio.timeline import chapters, chapters_json, transcript_vtt
+from podcast.booth import Booth
+from podcast.files import AUDIO_FILE, CHAPTERS_FILE, COVER_FILE, TRANSCRIPT_FILE
+from podcast.script import Script
+from podcast.speech.settings import speech_key
+
+
+def audio_key(run: Run, script: Script) -> str:
+    options = run.options
+    heard = [(line.speaker, line.text, line.chapter) for line in script.lines]
+    own_files = [file_digest(path) for path in (options.intro, options.outro, options.cover)]
+    return digest(script.locale, script.title, script.show, script.hosts, heard, speech_key(options), own_files)
+
+
+async def record_episode(run: Run, booth: Booth, language: str) -> None:
+    """Mix each clip as it is finished. No podcast.mp3 appears unless every line was spoken."""
+    speaker = await booth.speaker(language)
+    run.begin("audio")
+    intro = await asyncio.to_thread(load_music, "intro", run.options.intro)
+    outro = await asyncio.to_thread(load_music, "outro", run.options.outro)
+    target = run.folder.path / AUDIO_FILE
+    with partial_file(target) as partial, writing(target), closing(Mixer(partial)) as mixer:
+        await asyncio.to_thread(mixer.add_music, intro)
+        async for line, clip in booth.clips(language):
+            await asyncio.to_thread(mixer.add_line, line, clip)
+            run.progress("audio", mixer.seconds, max(booth.expected_seconds, mixer.seconds))
+        await asyncio.to_thread(mixer.add_music, outro)
+        await asyncio.to_thread(mixer.finish)
+
+        script = await asyncio.shield(booth.script)
+        cover = await asyncio.to_thread(cover_jpeg, script.show, run.options.cover)
+        marks = chapters(script, mixer.cues, mixer.seconds)
+        await asyncio.to_thread(write_tags, partial, script, marks, cover)
+        run.write("audio", COVER_FILE, cover)
+        run.write("audio", TRANSCRIPT_FILE, transcript_vtt(script, mixer.cues))
+        run.write("audio", CHAPTERS_FILE, chapters_json(script.title, marks))
+        run.write("audio", AUDIO_FILE, partial)
+
+    record = run.folder.record
+    record.engine = speaker.engine
+    record.voices = {str(host): voice for host, voice in speaker.voices.items()}
+    record.audio_seconds = round(mixer.seconds, 2)
+    run.finish("audio", audio_key(run, script))

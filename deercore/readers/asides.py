@@ -47,6 +47,9 @@ def mark_asides(draft: Draft) -> None:
         if isinstance(part, Heading):
             in_front = False
             part.aside = part.aside or bool(ASIDE_HEADING.fullmatch(bare(part.text)))
+        elif isinstance(part, Text) and part.role in ("authors", "date"):
+            draft.authors += [part.text] * (part.role == "authors")
+            draft.date, part.role = part.text if part.role == "date" else draft.date, "aside"
         elif isinstance(part, ListBlock) and _lists_headings(part, titles):
             parts[index] = Text("; ".join(item.text for item in part.items), "aside")
         elif isinstance(part, Text) and (

@@ -39,6 +39,7 @@ def parse_html(source: str, name: str) -> HtmlElement:
 def read_markup(root: HtmlElement, name: str) -> list[Part]:
     walker = _Walker(name, _take_notes(root))
     walker.children(root)
+    walker.end_paragraph()
     return walker.parts
 
 
@@ -68,7 +69,7 @@ class _Walker:
         for child in element:
             self.visit(child)
             self.pieces.append(flow(child.tail))
-        if element.tag in BLOCKS or element.getparent() is None:
+        if element.tag in BLOCKS:
             self.end_paragraph()
 
     def visit(self, element: HtmlElement) -> None:

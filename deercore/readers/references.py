@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 
 from deercore.readers.draft import Heading, Part, Text
 from deercore.readers.vocabulary import REFERENCES_HEADING, bare
-from deercore.report import Figure, ListBlock, Reference, Table
+from deercore.report import ListBlock, Reference
+from deercore.report_text import rewrite_block
 from deercore.text import clean
 
 LINK = re.compile(r"⟪([^⟪⟫]*)⟫⟨([^⟨⟩]*)⟩")
@@ -138,11 +139,5 @@ def unlink(parts: list[Part]) -> None:
 def _rewrite(part: Part, change: Callable[[str], str]) -> None:
     if isinstance(part, Heading | Text):
         part.text = change(part.text)
-    elif isinstance(part, ListBlock):
-        for item in part.items:
-            item.text = change(item.text)
-    elif isinstance(part, Table):
-        part.caption, part.unit = change(part.caption), change(part.unit)
-        part.header, *part.rows = ([change(cell) for cell in row] for row in [part.header, *part.rows])
-    elif isinstance(part, Figure):
-        part.caption, part.credit = change(part.caption), change(part.credit)
+    else:
+        rewrite_block(part, change)

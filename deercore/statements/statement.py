@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Kind = Literal["plain", "figure", "cause", "contrast", "definition", "risk", "recommendation", "forecast", "list"]
+Kind = Literal[
+    "plain", "figure", "cause", "contrast", "definition", "risk", "recommendation", "forecast", "list", "table"
+]
 
 
 @dataclass(frozen=True)

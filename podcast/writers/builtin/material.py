@@ -1,0 +1,93 @@
+"""All that the hosts could say about a report, and the means to word and check it."""
+
+import re
+from dataclasses import replace
+from functools import cache, cached_property
+
+from deercore.facts import FactChecker
+from deercore.language import UNSPACED
+from deercore.report import Report
+from deercore.statements import Statement, statements
+from deercore.statements.casing import Casing
+from deercore.statements.grammar import grammar_of
+from deercore.statements.standalone import NOT_SPEECH, is_clause
+from deercore.statements.tidy import heading
+from deercore.text import join_sentences
+from podcast.pace import line_seconds
+from podcast.phrases import phrases_of
+from podcast.writers.builtin.tables import table_statements
+
+LONGEST_SUBJECT = 8
+# A debate and a critique need the report's own doubts.
+DOUBT_GAIN = 1.5
+
+
+class Material:
+    def __init__(self, report: Report, focus: str, *, seek_doubts: bool) -> None:
+        self.report = report
+        self.language = report.language
+        self.focus = focus
+        self.grammar = grammar_of(report.language)
+        self.phrases = phrases_of(report.language)
+        self.casing = Casing(report)
+        self.passages = report.passages()
+        self._seek_doubts = seek_doubts
+        self._places = {block_id: place for place, block_id in enumerate(self.passages)}
+        self._checker = FactChecker(report)
+        # Fitting the length words the same lines many times over.
+        self.seconds = cache(self._seconds)
+        self.holds = cache(self._holds)
+        self.subject = cache(self._subject)
+
+    @cached_property
+    def ranked(self) -> list[Statement]:
+        """The statements of the prose and of the tables, the most telling first."""
+        prose = statements(self.report, self.focus)
+        found = prose + table_statements(self.report, prose, self.focus, self.casing)
+        if self._seek_doubts:
+            found = [replace(each, score=each.score * DOUBT_GAIN) if self.is_doubt(each) else each for each in found]
+        return sorted(found, key=lambda each: -each.score)
+
+    def place(self, statement: Statement) -> tuple[int, int]:
+        return self._places[statement.block_id], statement.position
+
+    def words(self, statement: Statement) -> str:
+        return self.join(statement.text, *statement.sequel)
+
+    def join(self, *parts: str) -> str:
+        return join_sentences(list(parts), self.language)
+
+    def is_sound(self, statement: Statement) -> bool:
+        """Whether it can be quoted where it has to be, and its figures are the report's."""
+        can_quote = not statement.first_person or self.phrases.complete
+        return can_quote and self.holds(self.words(statement), tuple(statement.block_ids))
+
+    def is_doubt(self, statement: Statement) -> bool:
+        return statement.kind == "risk" or bool(self.grammar.find("caveat", f"{statement.label} {statement.text}"))
+
+    def _seconds(self, text: str) -> float:
+        return line_seconds(text, self.language)
+
+    def _holds(self, text: str, block_ids: tuple[str, ...]) -> bool:
+        return all(check.ok for check in self._checker.check(text, list(block_ids)))
+
+    def _subject(self, title: str) -> str:
+        """A heading or a label as it fits after "What about"; empty if it does not."""
+        grammar = self.grammar
+        whole = heading(title, grammar)
+        for part in re.split(r"\s*(?:[:：]|\s[–—-]\s|——)\s*", whole):
+            if not part or grammar.find("plain_heading", part) or grammar.find("empty_label", part):
+                continue
+            name = grammar.rewrite("subject", part)
+            # Chinese needs no ending to make a noun of a verb, so only the length tells.
+            has_verb = self.language not in UNSPACED and is_clause(name.lower(), grammar)
+            if (
+                has_verb
+                or NOT_SPEECH.search(name)
+                or re.search("[?？!！，。]", name)
+                or grammar.find("no_subject", name)
+            ):
+                continue
+            if grammar.length(name) <= LONGEST_SUBJECT and re.search(r"[^\W\d]{2}", name):
+                return self.casing.phrase(name)
+        return ""

@@ -72,7 +72,7 @@ class Series(Editable):
 
 
 class Chart(Editable):
-    # "bar" lies on its side and suits rankings; "share" is a ring of the parts of a whole.
+    # "bar" lies on its side and suits rankings; "share" is a pie of the parts of a whole.
     type: Literal["bar", "column", "line", "share"]
     # What is plotted, shown above the chart with the unit.
     title: str = ""

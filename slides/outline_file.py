@@ -1,0 +1,103 @@
+"""Writing outline.json for people to edit, and reading it back."""
+
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from deercore.errors import InputError
+from deercore.files import read_text
+from deercore.language import LANGUAGE_NAMES, detect_language
+from deercore.limits import MAX_SLIDES
+from slides.outline import Outline
+
+FIELDS = {
+    "cover": '"subtitle": "...", "byline": "..."',
+    "agenda": '"points": ["...", "..."]',
+    "section": '"subtitle": "..."',
+    "bullets": '"points": ["...", {"heading": "...", "text": "...", "level": 0}]',
+    "comparison": '"left": {"heading": "...", "points": ["..."]}, "right": {"heading": "...", "points": ["..."]}',
+    "key_figures": '"figures": [{"value": "12%", "label": "...", "detail": "..."}]',
+    "chart": '"chart": {"type": "bar", "unit": "%", "categories": ["A", "B"], "series": [{"values": [12, null]}]}',
+    "table": '"header": ["A", "B"], "rows": [["1", "2"]]',
+    "timeline": '"steps": [{"label": "2024", "text": "..."}]',
+    "quote": '"quote": "...", "attribution": "..."',
+    "figure": '"path": "figures/map.png", "caption": "..."',
+    "code": '"code": "...", "language": "python"',
+    "formula": '"latex": "E = mc^2"',
+    "takeaways": '"points": ["...", "..."]',
+    "sources": '"links": [{"title": "...", "location": "https://..."}]',
+}
+RIGHT_FORM = 'The form is {"language": "en", "slides": [{"kind": "bullets", "title": "...", "points": ["..."]}]}.'
+SURROGATE = re.compile(r"[\ud800-\udfff]")
+# A list of numbers or short strings, such as a table's row, laid out one item to a line.
+SHORT_LIST = re.compile(r'\[\n(?: +(?:"[^\n]{0,40}"|[-\d.e+]+|null),?\n)+ +\]')
+
+
+def outline_json(outline: Outline) -> str:
+    """Without the fields that are at their defaults, and with each row on one line."""
+    data = outline.model_dump(exclude_defaults=True)
+    slides = [{"kind": slide.kind} | fields for slide, fields in zip(outline.slides, data["slides"], strict=True)]
+    text = json.dumps({"language": outline.language} | data | {"slides": slides}, ensure_ascii=False, indent=2)
+    text = SHORT_LIST.sub(lambda match: json.dumps(json.loads(match[0]), ensure_ascii=False), text)
+    return SURROGATE.sub("", text) + "\n"
+
+
+def read_outline(path: Path) -> Outline:
+    """The outline, given a language where it has none."""
+    try:
+        text = SURROGATE.sub("", json.dumps(json.loads(read_text(path), strict=False), ensure_ascii=False))
+    except json.JSONDecodeError as error:
+        cause = f"{path.name} is not valid JSON at line {error.lineno}, column {error.colno}: {error.msg}."
+        raise InputError(cause, RIGHT_FORM) from None
+    except (RecursionError, ValueError):
+        raise InputError(f"{path.name} is nested too deeply, or holds too long a number.", RIGHT_FORM) from None
+    try:
+        outline = Outline.model_validate(json.loads(text))
+    except ValidationError as error:
+        cause, remedy = _described(error.errors()[0])
+        raise InputError(f"{path.name}: {cause}.", remedy) from None
+    if "language" not in outline.model_fields_set or not outline.language:
+        outline.language = detect_language(" ".join(re.findall(r'"([^"]+)"(?!:)', re.sub(r'"kind": "\w+"', "", text))))
+    if outline.language not in LANGUAGE_NAMES:
+        raise InputError(f"{path.name}: the language {outline.language!r} is not a language code.", RIGHT_FORM)
+    return outline
+
+
+def figure_file(folder: Path, path: str) -> Path | None:
+    """The figure's file; None if there is none, or if a link leads out of the folder."""
+    try:
+        file = (folder / path).resolve()
+        return file if file.is_relative_to(folder.resolve()) and file.is_file() else None
+    except (OSError, RuntimeError, UnicodeError):
+        return None
+
+
+def _described(error: Any) -> tuple[str, str]:
+    """The cause and the remedy."""
+    location, where, remedy = list(error["loc"]), "the outline", RIGHT_FORM
+    if location == ["slides"] and error["type"] == "too_long":
+        return f"there are more slides than the limit of {MAX_SLIDES}", "Split it into several decks."
+    if location[:1] == ["slides"] and len(location) > 1:
+        where, location = f"slide {location[1] + 1}", location[2:]
+        if error["type"].startswith("union_tag"):
+            given = f"is of the unknown kind {error['ctx']['tag']!r}" if "tag" in error["ctx"] else 'has no "kind"'
+            return f"{where} {given}", f"The kinds are {', '.join(FIELDS)}."
+        if location:
+            kind = location.pop(0)
+            remedy = f'The form is {{"kind": "{kind}", "title": "...", {FIELDS[kind]}}}.'
+    field = " ".join(f"item {part + 1}" if isinstance(part, int) else f'"{part}"' for part in location)
+    match error["type"]:
+        case "missing":
+            return f"{where} has no {field}", remedy
+        case "extra_forbidden":
+            return f"{where} has the unknown field {field}", remedy
+        case "too_short" | "string_pattern_mismatch":
+            return f"in {where}, {field} is empty", remedy
+        case "value_error":
+            return f"in {where}, {error['ctx']['error']}", remedy
+        case "model_type" | "model_attributes_type":
+            return f"{f'in {where}, {field}' if field else where} must be an object in braces", remedy
+    return f"in {where}, {field} cannot be {str(error['input'])[:40]!r}: {error['msg'].lower()}", remedy

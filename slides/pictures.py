@@ -1,0 +1,74 @@
+"""Pictures of a deck's slides, as LibreOffice draws them."""
+
+import json
+import os
+import shutil
+import subprocess
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from pptx import Presentation
+
+from deercore.errors import DeercastError
+from deercore.files import read_bytes, write_atomically
+
+SECONDS_ALLOWED = 600
+# Lossless, so that figures stay sharp; with hidden slides, so that picture N is slide N.
+PDF_OPTIONS = {name: {"type": "boolean", "value": "true"} for name in ("UseLosslessCompression", "ExportHiddenSlides")}
+
+
+def libreoffice() -> str | None:
+    """The program's path. Its installers for macOS and Windows leave it off the PATH."""
+    installed = [Path("/Applications/LibreOffice.app/Contents/MacOS")]
+    installed += [Path(os.environ[name], "LibreOffice", "program") for name in ["PROGRAMFILES"] if name in os.environ]
+    path = os.pathsep.join([os.environ.get("PATH", ""), *map(str, installed)])
+    return shutil.which("soffice", path=path) or shutil.which("libreoffice", path=path)
+
+
+def slide_pictures(pptx: Path, out: Path, width: int) -> list[Path]:
+    """A PNG of each slide, `width` pixels wide, as out/slide-001.png and so on."""
+    from liteparse import LiteParse
+
+    with TemporaryDirectory(prefix="deercast-", ignore_cleanup_errors=True) as scratch:
+        copy = Path(scratch, "deck.pptx")
+        copy.write_bytes(read_bytes(pptx))
+        pdf = _to_pdf(copy, pptx.name)
+        inches = Presentation(str(copy)).slide_width.inches
+        pages = LiteParse(ocr_enabled=False, quiet=True, dpi=width / inches).screenshot(pdf)
+    paths = [out / f"slide-{page.page_num:03}.png" for page in pages]
+    for path, page in zip(paths, pages, strict=True):
+        write_atomically(path, page.image_bytes)
+    return paths
+
+
+def _to_pdf(pptx: Path, name: str) -> Path:
+    program = libreoffice()
+    if program is None:
+        raise DeercastError(
+            "Pictures of slides need LibreOffice, which is not installed.",
+            "Install it from https://www.libreoffice.org/download/ (on Debian or Ubuntu: apt install libreoffice-impress).",
+        )
+    # With a profile of its own, it neither waits for nor hands the job to another LibreOffice that is running.
+    profile = f"-env:UserInstallation={(pptx.parent / 'profile').resolve().as_uri()}"
+    target = f"pdf:impress_pdf_Export:{json.dumps(PDF_OPTIONS)}"
+    command = [
+        program,
+        profile,
+        "--headless",
+        "--norestore",
+        "--convert-to",
+        target,
+        "--outdir",
+        str(pptx.parent),
+        str(pptx),
+    ]
+    remedy = "Check that the file opens in LibreOffice Impress."
+    try:
+        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=SECONDS_ALLOWED)
+    except (subprocess.TimeoutExpired, OSError) as error:
+        raise DeercastError(f"LibreOffice did not finish drawing {name}.", remedy) from error
+    pdf = pptx.with_suffix(".pdf")
+    if not pdf.is_file():
+        said = done.stderr.decode("utf-8", "replace").strip().rpartition("\n")[2]
+        raise DeercastError(f"LibreOffice could not draw {name}. {said}".strip(), remedy)
+    return pdf

@@ -1,0 +1,196 @@
+"""Items side by side or one under another: cards, rows, timelines and key figures."""
+
+import math
+import re
+from dataclasses import replace
+
+from slides.outline import KeyFigure, KeyFiguresSlide, Step, TimelineSlide
+from slides.render.compose.page import BODY_SIZES, GUTTER, PADDING, Block, Page, largest_alike, tallest, titled
+from slides.render.compose.takeaway import takeaway_below
+from slides.render.geometry import Box
+from slides.render.inline import runs, with_amounts_stressed
+from slides.render.measure import height, natural_width
+from slides.render.scene import Paragraph, Run, Shape
+from slides.render.template.roles import Stages
+
+FIGURE_SIZES = (96, 72, 60, 54, 48, 44, 40, 36, 32, 28, 24)
+NARROWEST_CARD = 180
+NARROWEST_STEP = 135
+MOST_CARDS = 6
+CARD_INSET = (PADDING, PADDING + 6, PADDING, PADDING - 4)
+# What follows the last digit of a key figure: "million", "亿元".
+UNIT = re.compile(r"(.*\d[%％+]?)(\s?[^\d%％+]{2,}|\s?[^\x00-\xff])")
+
+
+def cards(page: Page, steps: list[Step], stacked: bool = False) -> Page:
+    """Each item on its own panel. With `stacked`, the panels are as wide as the slide."""
+    boxes = page.area.rows(len(steps), 14) if stacked else _grid(page.area, len(steps))
+    inset = (PADDING + 8, 6, PADDING, 6) if stacked else CARD_INSET
+    room = boxes[0].inset(*inset)
+    sizes = BODY_SIZES[0 if stacked else 1 if room.width > 300 else 2 :]
+    blocks = largest_alike(sizes, lambda size: [_words(page, step, size) for step in steps], room)
+    if len(steps) > MOST_CARDS:
+        page.crowded = True
+    elif not stacked and boxes[0].top == boxes[-1].top:
+        boxes = [box.band(max(tallest(blocks, room.width) + 4 * PADDING, 0.68 * box.height), 0.3) for box in boxes]
+    for box, block in zip(boxes, blocks, strict=True):
+        page.add(Shape("Card", box, block, "ctr" if stacked else "t", inset, page.palette.panel))
+        page.add(
+            Shape("Accent", replace(box, width=4) if stacked else replace(box, height=4), fill=page.palette.accent)
+        )
+    return page
+
+
+def rows(page: Page, steps: list[Step], first_number: int = 0) -> Page:
+    """Items under one another, each led by its number or, with no `first_number`, by its heading."""
+    area = page.area
+    if first_number:
+        leads, lead_width = [str(first_number + index) for index in range(len(steps))], 60.0
+    else:
+        leads, lead_width = [step.heading for step in steps], area.width * 0.28
+        steps = [step.model_copy(update={"heading": ""}) for step in steps]
+    for size in BODY_SIZES[1:]:
+        style = {"colour": page.palette.accent, "bold": True, "heading_font": True}
+        lead_blocks = [[page.paragraph(lead, size + 12 if first_number else size, **style)] for lead in leads]
+        blocks = [_words(page, step, size) for step in steps]
+        needs = [
+            max(height(lead, lead_width - 12), height(block, area.width - lead_width)) + size
+            for lead, block in zip(lead_blocks, blocks, strict=True)
+        ]
+        if sum(needs) <= area.height:
+            break
+    for index, box in enumerate(_stack(page, needs)):
+        if index:
+            page.rule(box.left, box.top, box.width)
+        page.add(Shape("Lead", replace(box, width=lead_width - 12), lead_blocks[index], "ctr"))
+        page.add(Shape("Point", box.inset(left=lead_width), blocks[index], "ctr"))
+    return page
+
+
+def timeline(slide: TimelineSlide, stages: Stages) -> Page:
+    labels = [step.label if runs(step.label) else str(slide.continues + n) for n, step in enumerate(slide.steps, 1)]
+    page = titled(slide, stages.title_only)
+    if 1 < len(labels) <= page.area.width / NARROWEST_STEP and not _across(page, slide.steps, labels).crowded:
+        return page
+    return _down(titled(slide, stages.title_only), slide.steps, labels)
+
+
+def key_figures(slide: KeyFiguresSlide, stages: Stages) -> Page:
+    page = titled(slide, stages.title_only)
+    takeaway_below(page, slide.takeaway, panel=False)
+    figures = slide.figures
+    page.crowded = len(figures) > MOST_CARDS
+    boxes = _grid(page.area, len(figures))
+    in_one_row = boxes[0].top == boxes[-1].top
+    inset = CARD_INSET if in_one_row else (PADDING, 10, PADDING, 6)
+    room = boxes[0].inset(*inset)
+    align = "ctr" if len(figures) == 1 else "l"
+    one_line = (s for s in FIGURE_SIZES if all(natural_width(_value(page, f, s)) <= room.width for f in figures))
+    most = min(next(one_line, FIGURE_SIZES[-1]), 96 if len(figures) == 1 else 72)
+
+    def build(size: float) -> list[Block]:
+        label_size = 24 if size > 72 else 20 if size > 44 else 18 if size > 32 else 16
+        blocks = []
+        for figure in figures:
+            label = page.paragraph(figure.label, label_size, bold=len(figure.label) < 48, before=6)
+            detail = page.paragraph(figure.detail, max(label_size - 4, 16), colour=page.palette.muted, before=8)
+            blocks.append([replace(p, align=align) for p in (_value(page, figure, size), label, detail) if p.runs])
+        return blocks
+
+    blocks = largest_alike([size for size in FIGURE_SIZES if size <= most], build, room)
+    needed = tallest(blocks, room.width)
+    for box, block in zip(boxes, blocks, strict=True):
+        card = box.band(max(needed + 5 * PADDING, 0.72 * box.height)) if in_one_row else box
+        # The figures line up, and the fullest card is centred.
+        top = max((card.height - needed) / 2 - 2, 0)
+        page.add(Shape("Key figure", card, block, "t", (PADDING, top, PADDING, 0), page.palette.panel))
+        page.add(Shape("Accent", replace(card, height=4), fill=page.palette.accent))
+    return page
+
+
+def _value(page: Page, figure: KeyFigure, size: float) -> Paragraph:
+    text = runs(figure.value)
+    if len(text) == 1 and (match := UNIT.fullmatch(text[0].text)):
+        text = (Run(match[1]), Run(match[2], scale=max(round(size / 2), 16) / size))
+    return page.paragraph(text, size, colour=page.palette.accent, bold=True, heading_font=True)
+
+
+def _words(page: Page, step: Step, size: float) -> Block:
+    text = page.paragraph(with_amounts_stressed(runs(step.text), page.palette.accent), size, before=size * 0.4)
+    heading = page.paragraph(step.heading, size + 2, bold=True, heading_font=True)
+    return [heading, text] if heading.runs else [text]
+
+
+def _grid(area: Box, count: int) -> list[Box]:
+    most_across = max(int((area.width + GUTTER) / (NARROWEST_CARD + GUTTER)), 1)
+    down = math.ceil(count / most_across)
+    across = math.ceil(count / down)
+    return [box for row in area.rows(down, 18) for box in row.columns(across, 18)][:count]
+
+
+def _stack(page: Page, needs: list[float]) -> list[Box]:
+    """A box for each row, with some of the spare room. None, and the page is crowded, if they need too much."""
+    spare = page.area.height - sum(needs)
+    if spare < 0 and len(needs) > 1:
+        page.crowded = True
+        return []
+    extra = min(spare / len(needs), 56)
+    top = page.area.band(sum(needs) + extra * len(needs)).top
+    boxes = []
+    for need in needs:
+        boxes.append(replace(page.area, top=top, height=need + extra))
+        top += need + extra
+    return boxes
+
+
+def _dot(page: Page, x: float, y: float) -> None:
+    page.add(
+        Shape("Halo", Box(x - 13, y - 13, 26, 26), fill=replace(page.palette.accent, opacity=0.2), outline="ellipse")
+    )
+    page.add(Shape("Point in time", Box(x - 7, y - 7, 14, 14), fill=page.palette.accent, outline="ellipse"))
+
+
+def _across(page: Page, steps: list[Step], labels: list[str]) -> Page:
+    columns = page.area.columns(len(steps), 14)
+    style = {"colour": page.palette.accent, "bold": True, "heading_font": True}
+    label_room = columns[0].band(52)
+    heads = largest_alike(
+        (36, 32, 28, *BODY_SIZES), lambda s: [[page.paragraph(t, s, **style)] for t in labels], label_room
+    )
+    head_height = min(tallest(heads, label_room.width), label_room.height)
+    inset = (14, 16, 12, 12)
+    room = columns[0].inset(top=head_height + 48).inset(*inset)
+    blocks = largest_alike(BODY_SIZES[2:], lambda size: [_words(page, step, size) for step in steps], room)
+    whole = page.area.band(head_height + 48 + max(tallest(blocks, room.width) + 48, 150))
+    line = whole.top + head_height + 22
+    page.rule(whole.left, line, whole.width)
+    for column, head, block in zip(columns, heads, blocks, strict=True):
+        box = column.common(whole)
+        page.add(Shape("Label", replace(box, height=head_height), head, "b"))
+        _dot(page, box.left + 13, line)
+        page.add(Shape("Step", box.inset(top=head_height + 48), block, "t", inset, page.palette.panel))
+    return page
+
+
+def _down(page: Page, steps: list[Step], labels: list[str]) -> Page:
+    area = page.area
+    style = {"colour": page.palette.accent, "bold": True, "heading_font": True, "align": "r"}
+    for size in BODY_SIZES[1:]:
+        heads = [[page.paragraph(label, size + 2, **style)] for label in labels]
+        head_width = min(max(natural_width(head[0]) for head in heads) + 16, area.width * 0.24)
+        blocks = [_words(page, step, size) for step in steps]
+        needs = [
+            max(height(head, head_width), height(block, area.width - head_width - 60)) + 14
+            for head, block in zip(heads, blocks, strict=True)
+        ]
+        if sum(needs) <= area.height:
+            break
+    boxes = _stack(page, needs)
+    line = area.left + head_width + 30
+    if boxes:
+        page.rule(line, boxes[0].top, 0, boxes[-1].bottom - boxes[0].top)
+    for box, head, block in zip(boxes, heads, blocks, strict=False):
+        page.add(Shape("Label", replace(box, width=head_width), head, "ctr"))
+        _dot(page, line, box.top + box.height / 2)
+        page.add(Shape("Step", box.inset(left=head_width + 60), block, "ctr"))
+    return page

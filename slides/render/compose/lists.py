@@ -1,0 +1,199 @@
+"""Slides of points: bullets, the agenda, takeaways, a comparison, sources."""
+
+import re
+from dataclasses import replace
+from urllib.parse import quote, unquote
+
+from deercore.text import clean
+from slides.outline import AgendaSlide, BulletsSlide, ComparisonSlide, Link, Point, SourcesSlide, Step, TakeawaysSlide
+from slides.render.compose.cards import cards, rows
+from slides.render.compose.page import BODY_SIZES, GUTTER, PADDING, Block, Page, largest, largest_alike, tallest, titled
+from slides.render.geometry import Box
+from slides.render.inline import runs, with_amounts_stressed
+from slides.render.measure import height
+from slides.render.scene import Run, Shape, Stage
+from slides.render.template.roles import Stages
+
+STATEMENT_SIZES = (32, 28, *BODY_SIZES)
+SOURCE_SIZES = (20, 18, 16, 14, 12)
+# A list that fills less of its area than this looks lost in it.
+SPARSE = 0.5
+SMALLEST_SIDE_TITLE = 24
+WEB_ADDRESS = re.compile(r"https?://(?:www\.)?([^\s/\[\]]+\S*?)/?", re.IGNORECASE)
+LONGEST_ADDRESS = 90
+LONGEST_LINK = 2_000
+
+
+def bullets(slide: BulletsSlide, stages: Stages) -> Page:
+    points = slide.points
+    page = titled(slide, stages.content)
+    filled = _list(page, points)
+    if page.crowded or any(point.level for point in points):
+        return page
+    steps = [Step(heading=point.heading, text=point.text) for point in points]
+    options = []
+    if len(points) == 1:
+        options.append(_statement(titled(slide, stages.content), points[0]))
+    elif all(point.heading for point in points):
+        options += [arrange(titled(slide, stages.title_only), steps) for arrange in (cards, rows)]
+    elif filled < SPARSE:
+        if stages.side_titled:
+            options.append(_beside_title(slide, stages.side_titled[-1]))
+        options.append(cards(titled(slide, stages.title_only), steps, stacked=True))
+    return _first_that_fits(*options, page)
+
+
+def agenda(slide: AgendaSlide, stages: Stages) -> Page:
+    page = titled(slide, stages.content)
+    _list(page, slide.points, first_number=slide.continues + 1)
+    if page.crowded or not stages.side_titled:
+        return page
+    return _first_that_fits(_beside_title(slide, stages.side_titled[0], slide.continues + 1), page)
+
+
+def takeaways(slide: TakeawaysSlide, stages: Stages) -> Page:
+    page = titled(slide, stages.content)
+    _list(page, slide.points, first_number=slide.continues + 1)
+    if page.crowded or any(point.level for point in slide.points):
+        return page
+    steps = [Step(heading=point.heading, text=point.text) for point in slide.points]
+    options = [
+        rows(_side_page(slide, stage), steps, first_number=slide.continues + 1) for stage in stages.side_titled[:1]
+    ]
+    return _first_that_fits(*options, rows(titled(slide, stages.title_only), steps, slide.continues + 1), page)
+
+
+def comparison(slide: ComparisonSlide, stages: Stages) -> Page:
+    page = titled(slide, stages.comparison or stages.title_only)
+    palette, sides = page.palette, (slide.left, slide.right)
+    columns = page.area.columns(2, GUTTER)
+    heading_inset, inset = (PADDING, 6, PADDING, 6), (PADDING, PADDING, PADDING, 12)
+    inks = (palette.on_accent, palette.on_second)
+    heading_room = columns[0].band(64).inset(*heading_inset)
+    headings = largest_alike(
+        BODY_SIZES[1:],
+        lambda size: [
+            [page.paragraph(side.heading, size, colour=ink, bold=True, heading_font=True)]
+            for side, ink in zip(sides, inks, strict=True)
+        ],
+        heading_room,
+    )
+    heading_height = min(max(tallest(headings, heading_room.width) + 12, 52), 64)
+    room = columns[0].inset(top=heading_height).inset(*inset)
+    blocks = largest_alike(BODY_SIZES[1:], lambda size: [_points(page, side.points, size) for side in sides], room)
+    slots = page.stage.bodies
+    for index, (column, fill) in enumerate(zip(columns, (palette.accent, palette.second_fill), strict=True)):
+        own = [None, None, *slots[index * len(slots) // 2 : (index + 1) * len(slots) // 2]]
+        head, body = replace(column, height=heading_height), column.inset(top=heading_height)
+        page.place(Shape("Heading", head, headings[index], "ctr", heading_inset, fill, slot=own[-2]))
+        page.add(Shape("Points", body, _spread(blocks[index], room, 0.9), "t", inset, palette.panel, slot=own[-1]))
+    return page
+
+
+def sources(slide: SourcesSlide, stages: Stages) -> Page:
+    page = titled(slide, stages.content)
+    filled = _links(page, slide.links)
+    if page.crowded or filled > SPARSE or not stages.side_titled:
+        return page
+    side = _side_page(slide, stages.side_titled[-1])
+    _links(side, slide.links)
+    return _first_that_fits(side, page)
+
+
+def _first_that_fits(*pages: Page) -> Page:
+    return next((page for page in pages if not page.crowded and len(page.cut) <= len(pages[-1].cut)), pages[-1])
+
+
+def _side_page(slide: AgendaSlide | BulletsSlide | TakeawaysSlide | SourcesSlide, stage: Stage) -> Page:
+    page = titled(slide, stage, most=40)
+    title = next((shape for shape in page.elements if isinstance(shape, Shape) and shape.slot is stage.title), None)
+    page.crowded = title is None or title.paragraphs[0].size < SMALLEST_SIDE_TITLE
+    return page
+
+
+def _beside_title(slide: AgendaSlide | BulletsSlide, stage: Stage, first_number: int = 0) -> Page:
+    page = _side_page(slide, stage)
+    _list(page, slide.points, first_number)
+    return page
+
+
+def _points(page: Page, points: list[Point], size: float, first_number: int = 0) -> Block:
+    block = []
+    for point in points:
+        text = with_amounts_stressed(runs(point.text), page.palette.accent)
+        if heading := runs(point.heading):
+            colon = (
+                "" if heading[-1].text.endswith(tuple(":：.。?？")) else ":" if heading[-1].text < "\u2e80" else "："
+            )
+            text = (*(replace(run, bold=True) for run in (*heading, Run(colon + " " * (colon != "：")))), *text)
+        indent = round(size * (1.8 if first_number else 1.1))
+        if point.level:
+            style = {"bullet": "–", "level": 1, "indent": indent + size, "before": size * 0.25}
+            block.append(page.paragraph(text, max(size - 2, BODY_SIZES[-1]), **style))
+        else:
+            block.append(page.paragraph(text, size, bullet=first_number or "•", indent=indent, before=size * 0.55))
+    return block
+
+
+def _spread(block: Block, box: Box, most: float) -> Block:
+    """The block with spare room shared out between its items, up to `most` ems each."""
+    starts = [paragraph for paragraph in block[1:] if paragraph.bullet and not paragraph.level]
+    extra = max(box.height * 0.92 - height(block, box.width), 0) / max(len(starts), 1)
+    return [
+        replace(paragraph, before=int(min(paragraph.before + extra, most * paragraph.size)))
+        if paragraph.bullet and not paragraph.level
+        else paragraph
+        for paragraph in block
+    ]
+
+
+def _fill_body(page: Page, name: str, block: Block) -> float:
+    """Put a list in the body, and tell what share of it the words take."""
+    centred = page.stage.title.box.right <= page.area.left
+    page.add(Shape(name, page.area, _spread(block, page.area, 1.3), "ctr" if centred else "t", slot=page.body))
+    return height(block, page.area.width) / page.area.height
+
+
+def _list(page: Page, points: list[Point], first_number: int = 0) -> float:
+    # Long passages in the largest size would compete with the title.
+    sizes = BODY_SIZES[sum(len(point.text) for point in points) > 240 :]
+    return _fill_body(page, "Points", largest(sizes, lambda size: _points(page, points, size, first_number), page.area))
+
+
+def _statement(page: Page, point: Point) -> Page:
+    inset = (2 * PADDING + 4, PADDING, 2 * PADDING, PADDING)
+
+    def build(size: float) -> Block:
+        text = page.paragraph(
+            with_amounts_stressed(runs(point.text), page.palette.accent), size, before=12, leading=1.1
+        )
+        heading = page.paragraph(point.heading, min(size, 22), colour=page.palette.accent, bold=True)
+        return [heading, text] if heading.runs else [text]
+
+    block = largest(STATEMENT_SIZES[len(point.text) > 90 :], build, page.area.inset(*inset))
+    box = page.area.band(max(height(block, page.area.inset(*inset).width) + 5 * PADDING, page.area.height * 0.7))
+    page.add(Shape("Statement", box, block, "ctr", inset, page.palette.panel, slot=page.body))
+    page.bar(box)
+    return page
+
+
+def _links(page: Page, links: list[Link]) -> float:
+    def build(size: float) -> Block:
+        block = []
+        for link in links:
+            location = clean(link.location)
+            web = WEB_ADDRESS.fullmatch(location)
+            shown = clean(unquote(web[1])) if web else location
+            if web and len(shown) > LONGEST_ADDRESS:
+                shown = shown.split("/")[0]
+            target = quote(location, safe="%/:?#@!$&'()*+,;=~") if web and len(location) < LONGEST_LINK else ""
+            address = Run(shown, link=target, colour=page.palette.accent if web else page.palette.muted)
+            title = (address,) if clean(link.title) == location else runs(link.title)
+            number = link.number if link.number and 0 < link.number < 2**15 else "•"
+            indent = round(size * (1.1 if number == "•" else 2.4))
+            block.append(page.paragraph(title, size, bullet=number, indent=indent, before=size * 0.55))
+            if shown and title != (address,):
+                block.append(page.paragraph((address,), max(size - 4, 10), indent=indent, before=1))
+        return block
+
+    return _fill_body(page, "Sources", largest(SOURCE_SIZES, build, page.area))

@@ -1,0 +1,131 @@
+"""From an outline to the bytes of a .pptx."""
+
+import io
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from pptx import Presentation
+from pptx.slide import Slide as Sheet
+
+from deercore.language import RIGHT_TO_LEFT
+from slides.outline import BulletsSlide, FigureSlide, Outline, Point, Slide
+from slides.outline_file import figure_file
+from slides.render import document
+from slides.render.compose.exhibits import figure
+from slides.render.compose.kinds import compose
+from slides.render.compose.page import SMALL_SIZE, Page
+from slides.render.design import Design
+from slides.render.draw.charts import draw_chart
+from slides.render.draw.markup import Pen
+from slides.render.draw.shapes import draw_equation, draw_picture, draw_shape, draw_slide_number, draw_table
+from slides.render.fit import fit
+from slides.render.images import Bitmap, read_bitmap
+from slides.render.scene import Element, Equation, Grid, Picture, Plot, Shape
+
+# A picture this much wider than tall needs the slide's whole width.
+WIDE_PICTURE = 2.3
+# These are placed first, to take their room, but are read after the content.
+READ_LAST = ("Takeaway", "Footnote")
+FRAME = ("Title", "Kicker", "Subtitle", "Byline", "Footnote")
+
+
+@dataclass(frozen=True)
+class Rendered:
+    data: bytes
+    warnings: list[str]
+    # The layouts that served each kind of slide.
+    layouts: dict[str, str]
+
+
+def render(outline: Outline, design: Design, folder: Path) -> Rendered:
+    """Figures are read from `folder`. Slides that do not fit are split first."""
+    outline = fit(outline, design)
+    deck = Presentation(io.BytesIO(design.blank))
+    title = outline.title or outline.slides[0].title
+    warnings: list[str] = []
+    layouts: dict[str, dict[str, None]] = {}
+    for number, slide in enumerate(outline.slides, 1):
+        page, bitmap = _page(slide, design, folder)
+        if isinstance(slide, FigureSlide) and bitmap is None:
+            warnings.append(
+                f"Slide {number} has only the caption of {slide.path}, which is missing or cannot be read. "
+                "Put a PNG or JPEG there."
+            )
+        if page.cut:
+            warnings.append(f"Slide {number}: “{page.cut[0][:40]}…” is too long, and is whole only in the notes.")
+        stage = page.stage
+        layouts.setdefault(slide.kind, {})[stage.name] = None
+        sheet = deck.slides.add_slide(deck.slide_masters[stage.master].slide_layouts[stage.layout])
+        pen = Pen(_emptied(sheet), page.palette, outline.language, outline.language in RIGHT_TO_LEFT, design.scale)
+        for element in sorted(page.elements, key=_reading_order):
+            _draw(pen, _mirrored(element, page) if pen.right_to_left else element, bitmap)
+        if slide.kind != "cover":
+            _draw_furniture(pen, page, title, number)
+        if notes := "\n\n".join(text for text in (slide.notes.strip(), *page.cut) if text):
+            document.write_notes(pen, notes)
+
+    document.register_notes_master(deck)
+    document.set_east_asian_font(deck, outline.language)
+    document.set_properties(deck, title, outline.author, outline.language)
+    data = io.BytesIO()
+    deck.save(data)
+    return Rendered(data.getvalue(), warnings, {kind: ", ".join(names) for kind, names in layouts.items()})
+
+
+def _page(slide: Slide, design: Design, folder: Path) -> tuple[Page, Bitmap | None]:
+    if not isinstance(slide, FigureSlide):
+        return compose(slide, design.stages), None
+    path = figure_file(folder, slide.path)
+    if bitmap := path and read_bitmap(path):
+        wide = figure(slide, design.stages, is_wide=bitmap.width > WIDE_PICTURE * bitmap.height)
+        return (compose(slide, design.stages) if wide.takeaway_crowded else wide), bitmap
+    texts = [text for text in (slide.caption or slide.alt, slide.takeaway) if text.strip()] or [slide.title]
+    shared = slide.model_dump(include={"title", "kicker", "footnote"})
+    return compose(BulletsSlide(**shared, points=[Point(text=text) for text in texts]), design.stages), None
+
+
+def _emptied(sheet: Sheet) -> Sheet:
+    """Only the placeholders that get content are written, so that none is left saying "Click to add text"."""
+    for shape in list(sheet.shapes):
+        shape.element.getparent().remove(shape.element)
+    return sheet
+
+
+def _reading_order(element: Element) -> int:
+    name = element.name if isinstance(element, Shape) else ""
+    return READ_LAST.index(name) if name in READ_LAST else len(READ_LAST) if name == "Accent" else -1
+
+
+def _mirrored(element: Element, page: Page) -> Element:
+    if isinstance(element, Shape) and element.name in FRAME:
+        return element
+    area, box = page.stage.area, element.box
+    element = replace(element, box=replace(box, left=area.left + area.right - box.right))
+    if isinstance(element, Shape):
+        left, top, right, bottom = element.inset
+        return replace(element, inset=(right, top, left, bottom))
+    return element
+
+
+def _draw(pen: Pen, element: Element, bitmap: Bitmap | None) -> None:
+    match element:
+        case Shape():
+            draw_shape(pen, element)
+        case Grid():
+            draw_table(pen, element)
+        case Plot():
+            draw_chart(pen, element)
+        case Picture() if bitmap:
+            draw_picture(pen, element, bitmap)
+        case Equation():
+            draw_equation(pen, element, pen.palette.text)
+
+
+def _draw_furniture(pen: Pen, page: Page, title: str, number: int) -> None:
+    footer = Page(page.stage)
+    footer.label("Footer", page.stage.footer, title, SMALL_SIZE, most=12)
+    # Half a title is worse than none.
+    for element in [] if footer.cut else footer.elements:
+        _draw(pen, element, None)
+    if page.stage.number:
+        draw_slide_number(pen, page.stage.number, number)

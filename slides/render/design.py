@@ -1,0 +1,65 @@
+"""A design: one of our themes or the user's template, read once and then used for any number of decks."""
+
+import io
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+
+from deercore.errors import InputError, UsageError
+from deercore.files import read_bytes
+from deercore.limits import MAX_INPUT_BYTES
+from slides.render.geometry import EMU_PER_POINT, Box
+from slides.render.template.layout import Layout
+from slides.render.template.package import REMEDY, open_template
+from slides.render.template.roles import Stages, choose_stages
+from slides.render.themes import THEMES as THEMES
+from slides.render.themes import theme_file
+
+# Sizes are chosen for this slide, in points. On a larger one, everything grows in proportion.
+USUAL_SLIDE = (960, 540)
+SMALLEST_SLIDE = (400, 310)
+
+
+@dataclass(frozen=True)
+class Design:
+    name: str
+    # A .pptx with no slides.
+    blank: bytes = field(repr=False)
+    scale: float
+    stages: Stages
+
+
+def load_design(theme: str = "light", template: Path | None = None) -> Design:
+    if theme not in THEMES:
+        raise UsageError(f"There is no theme called {theme!r}.", f"Choose {', '.join(THEMES)}, or use --template.")
+    if template is None:
+        return _read(theme_file(theme), theme)
+    if template.is_file() and template.stat().st_size > MAX_INPUT_BYTES:
+        raise InputError(f"The template {template.name} is over 100 MB.", "Delete its slides and save it again.")
+    return _read(read_bytes(template), template.name)
+
+
+@lru_cache(maxsize=8)
+def _read(data: bytes, name: str) -> Design:
+    deck = open_template(data, name)
+    width, height = (deck.slide_width or 0) / EMU_PER_POINT, (deck.slide_height or 0) / EMU_PER_POINT
+    if width < SMALLEST_SLIDE[0] or height < SMALLEST_SLIDE[1]:
+        raise InputError(
+            f"The slides of {name} are {width / 72:.1f} by {height / 72:.1f} inches: too small for text of 16 points.",
+            "Enlarge them in PowerPoint under Design > Slide Size.",
+        )
+    scale = max(1, round(min(width / USUAL_SLIDE[0], height / USUAL_SLIDE[1]), 2))
+    slide = Box(0, 0, width / scale, height / scale)
+    try:
+        stages = choose_stages(
+            [
+                Layout(layout, (master_index, index), slide, EMU_PER_POINT * scale)
+                for master_index, master in enumerate(deck.slide_masters)
+                for index, layout in enumerate(master.slide_layouts)
+            ]
+        )
+    except (KeyError, ValueError) as error:
+        raise InputError(f"The template {name} has no layout that can be read.", REMEDY) from error
+    blank = io.BytesIO()
+    deck.save(blank)
+    return Design(name, blank.getvalue(), scale, stages)

@@ -1,29 +1,92 @@
 """How long text takes to say at the nominal pace, to which every voice is calibrated."""
 
 import re
+import unicodedata
 
-from deercore.language import UNSPACED
+from podcast.speech.spoken.form import spoken_form
 
 # The mixer's mean gap between two lines.
 PAUSE_SECONDS = 0.35
-SENTENCE_PAUSE_SECONDS = 0.3
+# Pauses within a line.
+SENTENCE_PAUSE_SECONDS = 0.35
+CLAUSE_PAUSE_SECONDS = 0.18
+# A voice draws out the end of whatever it says.
+ENDING_SECONDS = 0.15
+
+# English is timed by its sounds as well as its syllables: "strengths" takes longer than "a".
+ENGLISH_SYLLABLE_SECONDS = 0.10
+ENGLISH_LETTER_SECONDS = 0.04
+# Syllables a second in unhurried talk; for Japanese, morae.
+SYLLABLE_RATES = {"zh": 4.8, "ja": 7.2, "ko": 5.8, "es": 5.8, "it": 5.6, "pt": 5.4, "fr": 5.4, "de": 4.7, "nl": 4.7}
+USUAL_SYLLABLE_RATE = 5.2
+KANJI_MORAE = 1.8
+# For languages whose numbers stay in digits.
+DIGIT_SYLLABLES = 2.0
+# For scripts in which vowels cannot be counted.
+LETTER_SYLLABLES = 0.55
+# Words a second, with all pauses, in scripts made from reports; a Chinese or Japanese character counts as a word.
+WORD_RATES = {"zh": 3.9, "ja": 4.8}
+USUAL_WORD_RATE = 2.2
+
+SENTENCE_END = re.compile(r"[.!?]+['\"”]? |[。！？।]+")
+CLAUSE_END = re.compile(r"[,;:] |[，、；：]")
+VOWELS = re.compile(r"[aeiouyæøœıаеиоуыэюяіїєαεηιουω]+")
+FRENCH_SILENT = re.compile(r"(?<=\w\w)es?\b")
+ENGLISH_SILENT = re.compile(r"(?<=[^aeiouyl])e$|(?<=[aeiouyl]l)es?$|(?<=[^aeiouytd])ed$|(?<=[^aeiouylcgsxzh])es$")
+ENGLISH_PARTED = re.compile(r"[^cgst]i[ao]|[^gq]ua|[aeiouy]ing|sm$|iet|eo|ea$")
 
 
 def line_seconds(text: str, language: str) -> float:
     """A line's time as it will be said, with the pause after it."""
-    return speech_seconds(text, language) + PAUSE_SECONDS
+    return speech_seconds(spoken_form(text, language), language) + PAUSE_SECONDS
 
 
 def speech_seconds(spoken: str, language: str) -> float:
-    syllables = len(re.findall(r"[aeiouyà-ü]+|[\u3040-\u9fff]", spoken.lower())) + 1.7 * len(re.findall(r"\d", spoken))
-    return syllables * 0.21 + 0.15 * len(re.findall(r"[,;:.!?，。；：！？、]", spoken[:-1]))
-
-
-def words_for(seconds: float, language: str) -> int:
-    """About how many words, as `deercore.text.word_count` counts them, fill so many seconds."""
-    return round(seconds * (4.0 if language in UNSPACED else 2.4))
+    """The time of text that is already in its spoken form, from its first sound to its last."""
+    sounds = _english_seconds(spoken) if language == "en" else _other_seconds(spoken, language)
+    inside = spoken.rstrip("。！？，、；：।")
+    sentences, clauses = len(SENTENCE_END.findall(inside)), len(CLAUSE_END.findall(inside))
+    pauses = sentences * (SENTENCE_PAUSE_SECONDS + ENDING_SECONDS) + clauses * CLAUSE_PAUSE_SECONDS
+    return sounds + pauses + ENDING_SECONDS if sounds else 0
 
 
 def pause_after(spoken: str) -> float:
     """The pause that the text's last mark asks for."""
-    return 0.3 if spoken[-1] in ".!?。！？" else 0.15
+    return SENTENCE_PAUSE_SECONDS if SENTENCE_END.search(spoken[-2:] + " ") else CLAUSE_PAUSE_SECONDS
+
+
+def words_for(seconds: float, language: str) -> int:
+    """About how many words, as `deercore.text.word_count` counts them, fill so many seconds."""
+    return round(seconds * WORD_RATES.get(language, USUAL_WORD_RATE))
+
+
+def _english_seconds(spoken: str) -> float:
+    seconds = 0.0
+    for word in re.findall(r"[^\W_]+", _without_accents(spoken).replace("'", "")):
+        if len(word) == 1 and word.isupper() and word not in "AI":
+            # A letter's name, such as "jee" or "double-you".
+            word = "dubelyu" if word == "W" else "dee"
+        word = word.lower()
+        syllables = max(1, len(VOWELS.findall(ENGLISH_SILENT.sub("", word))) + len(ENGLISH_PARTED.findall(word)))
+        seconds += syllables * ENGLISH_SYLLABLE_SECONDS + len(word) * ENGLISH_LETTER_SECONDS
+    return seconds
+
+
+def _other_seconds(spoken: str, language: str) -> float:
+    han = len(re.findall(r"[\u3400-\u9fff]", spoken))
+    blocks = len(re.findall(r"(?![ゃゅょャュョ])[\u3041-\u30fc\uac00-\ud7a3]", spoken))
+    alphabetic = " ".join(re.findall(r"[a-zß-ӿḀ-ỿ]+", spoken.lower()))
+    if language == "fr":
+        alphabetic = FRENCH_SILENT.sub("", alphabetic)
+    syllables = (
+        han * (KANJI_MORAE if language == "ja" else 1)
+        + blocks
+        + sum(max(1, len(VOWELS.findall(word))) for word in _without_accents(alphabetic).split())
+        + len(re.findall(r"[\u0530-\u1dff]", spoken)) * LETTER_SYLLABLES
+        + len(re.findall(r"[\d%€$]", spoken)) * DIGIT_SYLLABLES
+    )
+    return syllables / SYLLABLE_RATES.get(language, USUAL_SYLLABLE_RATE)
+
+
+def _without_accents(text: str) -> str:
+    return re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFD", text))

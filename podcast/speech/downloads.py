@@ -29,24 +29,14 @@ class ModelFiles:
         self._setting = setting
         self._downloads = downloads
 
-    def find(self, name: str) -> Path | None:
-        """The file, if it is on this machine."""
-        if self.folder:
-            path = self.folder / name.rpartition("/")[2]
-            return path if path.is_file() else None
-        cached = try_to_load_from_cache(self._repository, name)
-        return Path(cached) if isinstance(cached, str) else None
+    def status(self, name: str, what: str) -> str:
+        return f"{what} is here." if self._find(name, what) else f"{what} will be downloaded on first use."
 
     async def fetch(self, name: str, what: str) -> Path:
         """The file, downloaded if need be. `what` names it for people."""
-        if path := self.find(name):
+        if path := self._find(name, what):
             return path
         file_name = name.rpartition("/")[2]
-        if self.folder:
-            raise VoiceError(
-                f"{what} is missing: there is no {file_name} in {self.folder}.",
-                f"Put it there, or unset {self._setting} to have it downloaded.",
-            )
         try:
             return await self._download(name, file_name)
         # The hub's client lets through the errors of its HTTP library, its storage back end and the disk.
@@ -56,6 +46,19 @@ class ModelFiles:
                 f"Check the connection, set HF_ENDPOINT to a mirror, or put {file_name} from {self._repository} "
                 f"in a folder and set {self._setting} to it.",
             ) from error
+
+    def _find(self, name: str, what: str) -> Path | None:
+        """None where the file is yet to be downloaded. A cached one needs no network."""
+        if not self.folder:
+            cached = try_to_load_from_cache(self._repository, name)
+            return Path(cached) if isinstance(cached, str) else None
+        path = self.folder / name.rpartition("/")[2]
+        if not path.is_file():
+            raise VoiceError(
+                f"{what} is missing: there is no {path.name} in {self.folder}.",
+                f"Put it there, or unset {self._setting} to have it downloaded.",
+            )
+        return path
 
     async def _download(self, name: str, file_name: str) -> Path:
         loop, cancelled = asyncio.get_running_loop(), threading.Event()

@@ -5,19 +5,19 @@ from collections.abc import Callable, Sequence
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from importlib import import_module
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from podcast.pcm import Clip
 from podcast.script import Host
 
 
-@dataclass(frozen=True)
-class Voice:
+class Voice(NamedTuple):
     name: str
     # Empty for a voice that speaks any language.
     language: str
     # Empty where the engine does not say.
     gender: str = ""
+    default: bool = False
 
 
 class Downloads(Protocol):
@@ -32,6 +32,9 @@ class Engine(Protocol):
 
     async def check(self, voices: Sequence[str], language: str) -> None:
         """Make the voices ready without synthesising. Raises VoiceError, or a Fault of the service."""
+
+    async def status(self) -> str:
+        """How ready it is, found without downloading or synthesising. Raises as `check` does."""
 
     def fingerprint(self, voice: str) -> str:
         """What determines a checked voice's sound, besides its name."""

@@ -77,6 +77,10 @@ class Edge:
                         near = "".join(f"Did you mean {name}? " for name in difflib.get_close_matches(voice, known, 1))
                         raise VoiceError(f"Edge has no voice {voice}.", near + listing)
 
+    async def status(self) -> str:
+        await self._reach()
+        return "It answers. Scripts that it speaks go to Microsoft."
+
     def fingerprint(self, voice: str) -> str:
         return ""
 
@@ -97,7 +101,8 @@ class Edge:
             async with asyncio.timeout(REACH_SECONDS):
                 for attempt in range(1, HANDSHAKES):
                     try:
-                        return await self._shake_hands()
+                        await self._shake_hands()
+                        return
                     except aiohttp.ClientResponseError as error:
                         if error.status == 403:
                             # The token is made from the time, so a wrong clock is refused until it is allowed for.

@@ -18,6 +18,8 @@ from podcast.speech import clips
 from podcast.speech.downloads import ModelFiles, stamp
 from podcast.speech.engine import TRAITS, Downloads, Engine, Voice
 from podcast.speech.engines.onnx import damaged, in_worker, session
+from podcast.speech.spoken.acronyms import FOR_ESPEAK
+from podcast.speech.spoken.rules import apply
 
 # Male, then female. A speaker of a model that has several follows a colon.
 DEFAULT_VOICES: dict[str, tuple[str | None, str | None]] = {
@@ -82,15 +84,16 @@ class Piper:
         genders = {name: host for pair in DEFAULT_VOICES.values() for host, name in zip(HOSTS, pair, strict=True)}
         return [Voice(name, _language_of(name), genders.get(name, "")) for name in names]
 
-    def is_downloaded(self, voice: str) -> bool:
-        return self._files.find(_model_file(voice)) is not None
-
     async def check(self, voices: Sequence[str], language: str) -> None:
         # Every small file first, so that no model is downloaded for a pair that cannot speak.
         configs = {voice: await self._config(voice, language) for voice in voices}
         for voice, config in configs.items():
             path = await self._files.fetch(_model_file(voice), f"Piper's voice {voice}")
             self._models[voice] = Model(path, stamp(path), config, config.speaker_id_map.get(voice.partition(":")[2]))
+
+    async def status(self) -> str:
+        english = filter(None, DEFAULT_VOICES["en"])
+        return " ".join(self._files.status(_model_file(voice), f"The English voice {voice}") for voice in english)
 
     def fingerprint(self, voice: str) -> str:
         return self._models[voice].stamp
@@ -127,6 +130,8 @@ def _model_file(voice: str) -> str:
 
 
 def _synthesise(model: Model, text: str, speed: float) -> Clip:
+    if model.config.espeak_voice.startswith("en"):
+        text = apply(FOR_ESPEAK, text)
     voice = PiperVoice(session(model.path, model.stamp), model.config)
     # Normalising would lift each sentence to full scale, however softly it is meant.
     settings = SynthesisConfig(model.speaker_id, model.config.length_scale / speed, normalize_audio=False)

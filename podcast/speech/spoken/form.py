@@ -1,8 +1,65 @@
-"""Turning writing into speech."""
+"""Turning writing into speech: in full for English and Chinese. Other languages' voices read their own numbers."""
 
-from deercore.text import clean
+import re
+import unicodedata
+from functools import lru_cache
+
+from deercore.text import CITATION, clean
 from podcast.speech.lexicon import Lexicon
+from podcast.speech.spoken.rules import apply, rule
+
+SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺", "0123456789-+")
+LOOKALIKES = str.maketrans({"’": "'", "‘": "'", "−": "-", "‐": "-", "‑": "-", "‒": "–", "〜": "~", "∼": "~", "⁄": "/"})
+# Lexicon entries wait as private-use characters, which no rule touches and `clean` has removed from the text.
+FIRST_PLACEHOLDER = 0xE000
+
+MARKUP = [
+    rule(r"!?\[([^\[\]]*)\]\([^()\s]*\)", r"\1"),
+    rule(CITATION.pattern, ""),
+    # Nobody can note down a path by ear.
+    rule(r"(?:https?://(?:www\.)?|www\.)([A-Za-z0-9.-]*[A-Za-z0-9])(?:[/:?#][!-~]*[A-Za-z0-9/]|/)?", r"\1"),
+    rule(r"(?<=\d) ?\* ?(?=\d)", " × "),
+    rule(r"^#+ |[*`]+|~~|\\[()]", ""),
+    rule(r"</?([A-Za-z][^<>]*?)/?>", r" \1 "),
+]
+PLAIN_CHARACTERS = [
+    rule("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺]+", lambda match: "^" + match[0].translate(SUPERSCRIPTS)),
+    rule("(?<=\\d)(?=[¼-¾⅐-⅞])", " "),
+    # Full-width letters, ligatures, ℃ and the like become plain; Chinese punctuation stays.
+    rule("[^，：；！？（）…™]+", lambda match: unicodedata.normalize("NFKC", match[0]).translate(LOOKALIKES)),
+    rule(r"\d", lambda match: str(int(match[0]))),
+]
 
 
 def spoken_form(text: str, language: str, lexicon: Lexicon | None = None) -> str:
-    return lexicon.replace(clean(text), str) if lexicon else clean(text)
+    """The text as it is to be said."""
+    held: dict[str, str] = {}
+
+    def hold(spoken: str) -> str:
+        return held.setdefault(spoken, chr(FIRST_PLACEHOLDER + len(held)))
+
+    text = lexicon.replace(clean(text), hold) if lexicon else clean(text)
+    return _say(text, language).translate({ord(mark): spoken for spoken, mark in held.items()})
+
+
+# Writers measure the same lines again and again.
+@lru_cache(maxsize=4096)
+def _say(text: str, language: str) -> str:
+    text = apply(MARKUP, text)
+    if language == "en":
+        from podcast.speech.spoken.english import say_english
+
+        text = say_english(apply(PLAIN_CHARACTERS, text))
+    elif language == "zh":
+        from podcast.speech.spoken.chinese import say_chinese
+
+        text = say_chinese(apply(PLAIN_CHARACTERS, text))
+    else:
+        # Piper takes what stands in double square brackets for phonemes.
+        text = re.sub(r"[\[\]]", " ", text)
+    return " ".join("".join(character for character in text if not _is_picture(character)).split())
+
+
+def _is_picture(character: str) -> bool:
+    """Voices would read an emoji's name aloud."""
+    return character == "\ufe0f" or (unicodedata.category(character) in ("So", "Sk") and character not in "°℃№")

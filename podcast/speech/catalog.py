@@ -1,0 +1,42 @@
+"""What the engines offer, and whether each is ready: for `voices` and `doctor`."""
+
+import asyncio
+from contextlib import AsyncExitStack
+
+from deercore.errors import DeercastError
+from deercore.tasks import gather_or_cancel
+from podcast.script import HOSTS
+from podcast.speech.engine import TRAITS, Engine, Voice, make_engine
+
+
+async def list_voices(engine: str, language: str | None = None) -> list[Voice]:
+    """An engine's voices for a language, or for all. Each language's default voices come first."""
+    async with AsyncExitStack() as resources:
+        adapter = await _open(engine, resources)
+        voices = [voice for voice in await adapter.voices() if not language or voice.language in (language, "")]
+    marked = [voice._replace(default=voice.name in _defaults(adapter, voice.language)) for voice in voices]
+    return sorted(marked, key=lambda voice: (voice.language, not voice.default, voice.name))
+
+
+async def engine_status(*, local: bool = False) -> list[tuple[str, bool, str]]:
+    """Each engine, whether it can speak, and the detail or remedy. Nothing is synthesised or downloaded.
+
+    With `local`, no service is contacted.
+    """
+    return await gather_or_cancel(_status(name) for name in TRAITS if not (local and TRAITS[name].recipient))
+
+
+async def _status(name: str) -> tuple[str, bool, str]:
+    try:
+        async with AsyncExitStack() as resources:
+            return name, True, await (await _open(name, resources)).status()
+    except DeercastError as error:
+        return name, False, str(error)
+
+
+async def _open(name: str, resources: AsyncExitStack) -> Engine:
+    return await asyncio.to_thread(make_engine, name, resources, lambda name, done, total: None)
+
+
+def _defaults(engine: Engine, language: str) -> list[str | None]:
+    return [engine.default_voice(language, host) for host in HOSTS]

@@ -1,0 +1,76 @@
+"""Any server with OpenAI's /audio/speech."""
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import AsyncExitStack
+
+import httpx
+
+from deercore.errors import SpeechError, VoiceError
+from podcast.pcm import Clip
+from podcast.script import Host
+from podcast.speech.engine import TRAITS, Downloads, Engine, Voice
+from podcast.speech.engines.http import CONNECT_SECONDS, Service, json_object, quote
+from podcast.speech.engines.replies import decode_reply
+from podcast.speech.faults import Unreachable, status_error
+from podcast.speech.settings import SpeechSettings
+
+NAME = TRAITS["openai"].title
+DEFAULT_VOICES: dict[Host, str] = {"male": "onyx", "female": "nova"}
+# The interface has no call that lists voices. Compatible servers take these names beside their own.
+USUAL_VOICES = {"alloy": "", "echo": "male", "fable": "", "nova": "female", "onyx": "male", "shimmer": "female"}
+CHECK_KEY = "Check DEERCAST_SPEECH_KEY."
+CHECK_REQUEST = "Check DEERCAST_SPEECH_URL, DEERCAST_SPEECH_MODEL, DEERCAST_SPEECH_KEY and the voices' names."
+
+
+def create(resources: AsyncExitStack, downloads: Downloads) -> Engine:
+    return SpeechServer(SpeechSettings.load(), resources)
+
+
+class SpeechServer:
+    def __init__(self, settings: SpeechSettings, resources: AsyncExitStack) -> None:
+        self._model = settings.deercast_speech_model
+        self._url, self._key = settings.speech_server()
+        self._service = Service(NAME, self._url, self._key and f"Bearer {self._key}", resources)
+
+    def default_voice(self, language: str, host: Host) -> str | None:
+        return DEFAULT_VOICES[host]
+
+    async def voices(self) -> list[Voice]:
+        return [Voice(name, "", gender) for name, gender in USUAL_VOICES.items()]
+
+    async def check(self, voices: Sequence[str], language: str) -> None:
+        if not self._model:
+            raise VoiceError(
+                "No speech model is named.", "Set DEERCAST_SPEECH_MODEL, and DEERCAST_SPEECH_URL for your own server."
+            )
+        try:
+            response = await asyncio.wait_for(self._service.request("GET", "/models"), CONNECT_SECONDS)
+        except TimeoutError:
+            raise Unreachable(f"{NAME} does not answer.", "Check DEERCAST_SPEECH_URL.") from None
+        # Any other answer will do: many servers have no list of models.
+        if response.status_code == 401 and "scope" not in response.text:
+            raise VoiceError(f"{NAME} refuses the key.", CHECK_KEY)
+
+    async def status(self) -> str:
+        await self.check([], "en")
+        return f"It answers, and {self._model} is the model."
+
+    def fingerprint(self, voice: str) -> str:
+        return f"{self._url} {self._model}"
+
+    async def speak(self, text: str, voice: str, language: str, speed: float) -> Clip:
+        body = {"model": self._model, "input": text, "voice": voice, "response_format": "mp3", "speed": round(speed, 2)}
+        response = await self._service.request("POST", "/audio/speech", body)
+        if not response.is_success:
+            raise self._error(response)
+        return await decode_reply(NAME, response.content)
+
+    def _error(self, response: httpx.Response) -> SpeechError:
+        reply = json_object(response)
+        error = reply.get("error") or reply.get("detail")
+        message = quote(error.get("message") if isinstance(error, dict) else error, self._key)
+        # It comes as a 429, but no waiting mends it.
+        if "insufficient_quota" in response.text:
+            return SpeechError(f"{NAME}'s quota is spent ({message}).", "Add credit, or choose another --tts.")
+        return status_error(NAME, response.status_code, message, response.headers.get("Retry-After", ""), CHECK_REQUEST)

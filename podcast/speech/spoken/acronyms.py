@@ -1,0 +1,125 @@
+"""Acronyms, in English and inside Chinese: those that are words lose their capitals, and the rest are spelt."""
+
+import re
+
+from podcast.speech.spoken.rules import any_of, rule
+
+# Short or odd capitals that are said as words, among them words in capitals for emphasis.
+WORDS = frozenset(
+    [
+        "ALL",
+        "AND",
+        "ANY",
+        "ARE",
+        "BIG",
+        "BUT",
+        "CAN",
+        "DID",
+        "END",
+        "FOR",
+        "GET",
+        "HAS",
+        "HOW",
+        "LOW",
+        "NEW",
+        "NOT",
+        "NOW",
+        "OFF",
+        "ONE",
+        "OUR",
+        "OUT",
+        "THE",
+        "TOP",
+        "TWO",
+        "WAS",
+        "WHY",
+        "WOW",
+        "YES",
+        "YOU",
+        "AN",
+        "AS",
+        "AT",
+        "BE",
+        "BY",
+        "DO",
+        "GO",
+        "IF",
+        "IN",
+        "IS",
+        "MY",
+        "NO",
+        "OF",
+        "OK",
+        "ON",
+        "OR",
+        "SO",
+        "TO",
+        "UP",
+        "WE",
+        "CAD",
+        "COP",
+        "DOS",
+        "GAN",
+        "GIF",
+        "LAN",
+        "MAX",
+        "NET",
+        "PIN",
+        "PRO",
+        "RAG",
+        "RAM",
+        "ROM",
+        "SIM",
+        "WAN",
+        "WEB",
+        "ZIP",
+        "ASCII",
+        "BRICS",
+        "NASDAQ",
+    ]
+)
+# Capitals that look like words and are not.
+SPELT = frozenset({"ACLU", "ASAP", "EEOC", "FOMC", "NCAA", "UCLA", "USDA"})
+RESPELT = {
+    "SaaS": "sass", "PaaS": "pass", "IaaS": "eye-ass", "IoT": "IOT", "LoRA": "Lora", "arXiv": "archive",
+    "SQuAD": "squad", "JSON": "Jason", "JPEG": "jay-peg", "IEEE": "I triple E", "iOS": "IOS",
+    "AT&T": "A T and T",
+    "C++": "C plus plus", "C#": "C sharp", "F#": "F sharp", ".NET": "dot net", "EBITDA": "ee-bit-dah",
+}  # fmt: skip
+CAPITALS = r"(?<![A-Za-z])([A-Z]{2,})('?s)?(?![A-Za-z])"
+ONSET = r"(?:[B-DF-HJ-NP-TV-Z]|[BCFGPS]L|[BCDFGPT]R|[CPSTW]H|S[CKMNPTW]|S[CPT]R|TW|THR)?"
+CODA = r"(?:[B-DF-HJ-NP-TV-Z]|[LNR][CDKT]|[CFPSX]T|[CGST]H|[LR][FM]|CK|LL|MP|NG|R[GLN]|S[KMS])?"
+PRONOUNCEABLE = re.compile(rf"{ONSET}[AEIOUY]{{1,2}}(?:[B-DF-HJ-NP-TV-XZ]{{1,3}}[AEIOUY]{{1,2}})*{CODA}S?")
+# A vowel and then consonants alone, as in IPSS, is a run of initials.
+INITIALS = re.compile(r"[AEIOU][^AEIOUY]+")
+
+
+def _is_word(letters: str) -> bool:
+    if letters in WORDS or letters in SPELT or len(letters) <= 3:
+        return letters in WORDS
+    return len(letters) > 6 or bool(PRONOUNCEABLE.fullmatch(letters) and not INITIALS.fullmatch(letters))
+
+
+def _acronym(match: re.Match[str]) -> str:
+    return match[0].capitalize() if _is_word(match[1]) else match[0]
+
+
+def _letters(match: re.Match[str]) -> str:
+    letters, plural = match.groups()
+    if not plural and not re.search("[AEIOUY]", letters):
+        return letters
+    return " ".join(letters).replace("A", "eigh") + ("'s" if plural else "")
+
+
+RESPELLING = rule(rf"(?<![A-Za-z]){any_of(RESPELT)}(?![A-Za-z])", lambda match: RESPELT[match[0]])
+SPELLING = [
+    # ChatGPT, OpenAI
+    rule(r"(?<=[a-z])(?=[A-Z]{2,}s?(?![A-Za-z]))", " "),
+    rule(CAPITALS, _acronym),
+]
+# The services spell capitals unaided. espeak-ng, under both local engines, makes a word of any that have a vowel,
+# drops a plural's s, and reads a lone A as the article.
+FOR_ESPEAK = [
+    rule(CAPITALS, _letters),
+    rule(r"(?<=[a-z,] )A(?![\w'])|\bA(?= [A-Z]\b)", "eigh"),
+]

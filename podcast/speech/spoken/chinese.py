@@ -1,0 +1,173 @@
+"""Chinese writing as Chinese speech. The rules run in order, from the most particular to the most general."""
+
+import re
+from decimal import Decimal
+
+from cn2an import an2cn
+
+from podcast.speech.spoken.acronyms import RESPELLING, SPELLING
+from podcast.speech.spoken.rules import DAY_NUMBER, MONTH_NUMBER, NUMBER, YEAR, any_of, apply, is_code, rule
+from podcast.speech.spoken.vocabulary import CURRENCIES, MONEY_SCALES, RATE_WORDS, SCALES, SYMBOLS, UNITS
+
+HAN = r"[\u3400-\u9fff]"
+LINK = r" ?(?:[-–~]|—{1,2}) ?"
+# Before these, 2 is 两 and a number that looks like a year is a count.
+MEASURE = (
+    r"(?:[个位名人次倍种类家部台辆只条件项张本场座所款份篇套批组轮步天周岁元块吨米克斤秒分点成大万亿千百页行字股户例笔]"
+    r"|年(?![级代])|小时|公[里斤顷]|[美欧日港]元|英[镑里尺]|平方|立方|[毫厘纳][米秒升克])"
+)
+PER = {written: words.chinese for written, words in {**UNITS, **RATE_WORDS}.items()}
+MULTIPLES = {"千": 10**3, "百万": 10**6, "十亿": 10**9, "万亿": 10**12}
+
+END = r"(?![A-Za-z0-9])"
+CURRENCY = any_of(CURRENCIES)
+SCALE = rf"(?:[ ]?(?:[十百千]?[万亿]+|{any_of(SCALES)}{END})|(?(currency){any_of(MONEY_SCALES)}{END}|(?!)))"
+UNIT = rf"(?:[ ]?(?:[%‰]|{any_of([*UNITS, *CURRENCIES])}{END}))"
+AMOUNT = re.compile(
+    rf"""(?P<sign>(?<![A-Za-z0-9%年月日万亿元])-)?(?:(?<![A-Za-z])(?P<currency>{CURRENCY})[ ]?)?
+    (?P<low>{NUMBER})(?P<low_scale>{SCALE})?
+    (?:(?P<low_unit>{UNIT})?{LINK.replace(" ", "[ ]")}(?:{CURRENCY})?(?P<high>{NUMBER})(?P<scale>{SCALE})?)?
+    (?P<plus>\+(?![ ]?\d))?
+    (?P<unit>{UNIT}|(?(currency)[美欧日港]?元|(?!)))?""",
+    re.VERBOSE,
+)
+
+
+def digits(text: str) -> str:
+    return str(an2cn(text, "direct"))
+
+
+def cardinal(number: str, *, counts: bool = False) -> str:
+    """`counts` is for a number that stands before a measure word."""
+    whole, point, fraction = number.replace(",", "").partition(".")
+    said = digits(whole) if is_code(whole) else str(an2cn(whole or "0"))
+    if point and fraction != "00":
+        return f"{said}点{digits(fraction)}"
+    return "两" if said == "二" and counts else re.sub("(?<![十百千零])二(?=[千万亿])", "两", said)
+
+
+def _scaled(number: str, scale: str | None, *, counts: bool) -> str:
+    scale = (scale or "").strip()
+    if not scale.isascii() or not scale:
+        return cardinal(number, counts=counts or bool(scale)) + scale
+    # Chinese counts in ten thousands, so 4.5B is 45 亿.
+    value = Decimal(number.replace(",", "")) * MULTIPLES[SCALES[MONEY_SCALES.get(scale, scale)].chinese]
+    size, name = next((pair for pair in ((10**12, "万亿"), (10**8, "亿"), (10**4, "万")) if value >= pair[0]), (1, ""))
+    return cardinal(f"{(value / size).normalize():f}", counts=True) + name
+
+
+def _unit(written: str | None, text: str) -> str:
+    written = (written or "").strip()
+    if written == "¥" and not re.search("日本|日元", text):
+        return "元"
+    words = UNITS.get(written) or CURRENCIES.get(written)
+    return words.chinese if words else written
+
+
+def _amount(match: re.Match[str]) -> str:
+    text = match.string
+    before = text[: match.start()][-2:].rstrip()
+    unit = _unit(match["unit"] or match["currency"] or match["low_unit"], text)
+    share = unit if unit.endswith("分之") else ""
+    measured = bool(unit and not share) or bool(re.match(rf" ?{MEASURE}", text[match.end() :][:4]))
+    counts = measured and not before.endswith("第")
+    low_scale = match["low_scale"]
+    if match["high"] and not low_scale and (match["scale"] or "万").isascii():
+        low_scale = match["scale"]
+    sign = ("零下" if unit == "摄氏度" else "负") if match["sign"] else ""
+    said = sign + share + _scaled(match["low"], low_scale, counts=counts)
+    if match["high"]:
+        low_unit = _unit(match["low_unit"], text)
+        said += (low_unit if low_unit != unit else "") + "到" + share
+        said += _scaled(match["high"], match["scale"], counts=counts)
+    return said + ("多" if match["plus"] else "") + ("" if share else unit)
+
+
+def _date(year: str, month: str, day: str | None = None) -> str:
+    return f"{digits(year)}年{cardinal(str(int(month)))}月" + (f"{cardinal(str(int(day)))}日" if day else "")
+
+
+def _year_and_more(match: re.Match[str]) -> str:
+    """2024-03 is a month; 2024-25 is a span of years."""
+    if 0 < int(match[2]) <= min(12, int(match[1]) % 100):
+        return _date(match[1], match[2])
+    return f"{digits(match[1])}到{digits(match[2])}"
+
+
+def _period(year: str | None, kind: str, number: str) -> str:
+    name = f"第{digits(number)}季度" if kind == "Q" else "上半年" if number == "1" else "下半年"
+    return (f"{digits(year)}年" if year else "") + name
+
+
+def _time(match: re.Match[str]) -> str:
+    minutes = "" if match[2] == "00" else f"{cardinal(match[2])}分"
+    return f"{cardinal(str(int(match[1])), counts=True)}点{minutes}"
+
+
+def _version(number: str) -> str:
+    return "点".join(map(cardinal, number.split(".")))
+
+
+def _power(exponent: str) -> str:
+    return {"2": "的平方", "3": "的立方"}.get(exponent) or f"的{exponent.replace('-', '负').lstrip('+')}次方"
+
+
+def _name(match: re.Match[str]) -> str:
+    """As in H100, GPT-4 or RTX4090."""
+    letters, number = match.groups()
+    return letters + (digits(number) if re.fullmatch(r"\d+(?!00)\d\d", number) else cardinal(number))
+
+
+DATES = [
+    rule(rf"(?<!\d)({YEAR})([-/.])({MONTH_NUMBER})\2({DAY_NUMBER})(?!\d)日?", lambda m: _date(m[1], m[3], m[4])),
+    rule(rf"(?<!\d)({YEAR})年? ?(?:(Q)([1-4])|(H)([12])){END}", lambda m: _period(m[1], m[2] or m[4], m[3] or m[5])),
+    rule(rf"(?<![A-Za-z])(Q)([1-4])(?: ({YEAR})年?)?{END}(?:季度)?", lambda m: _period(m[3], m[1], m[2])),
+    rule(rf"FY ?({YEAR})", r"\1财年"),
+    rule(rf"(?<![\d.])({YEAR})(?:{LINK}|/)({YEAR})(?!\d| ?(?!年){MEASURE})", lambda m: f"{digits(m[1])}到{digits(m[2])}"),
+    rule(rf"(?<![\d.])({YEAR})[-/](\d\d)(?![\d%])", _year_and_more),
+    rule(r"(?<![\d.,])(1\d(?!00)\d\d|1[5-9]00|2[01]\d\d) ?(?=年|[财学]年)", lambda m: digits(m[1])),
+    rule(rf"(?<![\d.,$¥€£A-Za-z])(19[5-9]\d|20(?!00)[0-5]\d)(?![\d%+A-Za-z]|[.,]\d|{LINK}\d| ?[多余]?{MEASURE})", lambda m: digits(m[1])),
+    rule(r"(?<![\d.])0(?=[1-9] ?[月日号])", ""),
+    rule(r"(?<![\d.])([5-9]0|[019][05])(?=后)", lambda m: digits(m[1])),
+    rule(rf"(?<=[年月日号度元万亿]){LINK}(?=[\d第一二])", "到"),
+    rule(r"(?<![\d:.])(2[0-3]|[01]?\d)[:：]([0-5]\d)(?![\d:%]|\.\d)", _time),
+]  # fmt: skip
+NUMBERS = [
+    rule(r"(?<![A-Za-z])[vV](\d+(?:\.\d+)+)", lambda m: f"V{_version(m[1])}"),
+    rule(r"\d+(?:\.\d+){2,}", lambda m: _version(m[0])),
+    rule(r"(?<![\d.])(?:1[3-9]\d{9}|\d+(?:-\d{3,}){2,})(?![\d.]|元)", lambda m: digits(m[0].replace("-", "")).replace("一", "幺")),
+    rule(r"(?<![\d.])(\d{5,6})(?=\.(?:SZ|SH|HK))|(?:(?<=代码)|(?<=编号)|(?<=邮编))[为是：: ]*(\d+)", lambda m: m[0].replace(m[1] or m[2], digits(m[1] or m[2]))),
+    rule(r"(?<![A-Za-z\d.])(\d+(?:\.\d+)?)[eE]([-+]?\d{1,3})(?![A-Za-z\d])", lambda m: f"{m[1]}乘10{_power(m[2])}"),
+    rule(r"(?<![mt])\^\{?([-+]?\d+)\}?", lambda m: _power(m[1])),
+    rule(r"(?<![\d./])([1-9]\d{0,2})/([1-9]\d{0,3})(?![\d/%]|\.\d)", lambda m: f"{m[2]}分之{m[1]}" if int(m[1]) < int(m[2]) else m[0]),
+    rule(r"(?<=\d)[:：](?=\d)", "比"),
+    rule(r"(?<=\d) ?[x×] ?(?=\d)", "乘"),
+    rule(r"(?:No\. ?|#)(?=\d)", "第"),
+    rule(r"(?<=[约概]) ?[~≈]", ""),
+    rule(r"(?<![\dA-Za-z%万亿])\+(?=\d[\d.,]*%)", "正"),
+    rule(rf"(?<![A-Za-z\d])(?!{CURRENCY}\d)([A-Za-z]+)-?({NUMBER})-?", _name),
+    rule(r"(?<![\d.])[48](?=K(?![A-Za-z]))", lambda m: digits(m[0])),
+    rule(rf"(?<=[\dA-Za-z%元次个人吨里米克时万亿])/(?:({any_of(PER)}){END}|(?=[年月日天人次股吨秒张台辆]|小时|分钟|平方?米|公[里斤]|千[克瓦])(?!{HAN}{{4}}))", lambda m: "每" + PER.get(m[1], "")),
+    (AMOUNT, _amount),
+]  # fmt: skip
+MARKS = [
+    rule(r"(?<![A-Za-z])(?:vs|VS)\.?(?![A-Za-z])", "对比"),
+    rule(r"(?<![A-Za-z])(?:YoY|QoQ)(?![A-Za-z])", lambda m: "同比" if m[0] == "YoY" else "环比"),
+    rule(rf"(?<![A-Za-z]){any_of(unit for unit in UNITS if '^' in unit)}", lambda m: UNITS[m[0]].chinese),
+    rule(r"(?<=[A-Za-z])\.(?=[a-z]{2,4}(?![A-Za-z]))", "点"),
+    rule(r"[$€£¥]", lambda m: _unit(m[0], m.string)),
+    rule(r"(?<=[A-Za-z])&(?=[A-Za-z])", " and "),
+    rule(r"~+(?![ 零一二两三四五六七八九十百负])", ""),
+    rule(any_of(SYMBOLS), lambda m: SYMBOLS[m[0]][1]),
+    *SPELLING,
+    rule(r"[/|•]", "、"),
+    rule(rf"\.{{2,}}|[…—–（）()\[\]{{}}【】]+|(?<={HAN}) ?-+ ?|(?<={HAN}),", "，"),
+    rule(r'[《》〈〉“”「」『』"·]', ""),
+    rule(r"[\\_^#]", " "),
+    rule(r"(?<![A-Za-z,.:;!?])\s+|\s+(?![A-Za-z])", ""),
+    rule(r"[，、]+(?=[，、。；：！？,.;:!?])|(?<=[。；：！？])[，、]|^[，、]+|[，、]+$", ""),
+]
+
+
+def say_chinese(text: str) -> str:
+    return apply([RESPELLING, *DATES, *NUMBERS, *MARKS], text)

@@ -52,7 +52,8 @@ class Conversion:
         key = self.report_key()
         if self.options.fresh or key is None or record.request_hash != self.request_hash(key):
             return None
-        whole = all(folder.is_current(name, stage.input_hash) for name, stage in record.stages.items())
+        hashes = {name: stage.input_hash for name, stage in record.stages.items() if name in self.options.stages()}
+        whole = all(known and folder.is_current(name, known) for name, known in hashes.items())
         if not whole or any(map(folder.is_edited, EDITABLE)):
             return None
         return Result.of(folder, self.options.stages()).model_copy(update={"status": "unchanged"})
@@ -83,7 +84,7 @@ class Conversion:
             key = key or digest(reading.report)
 
         async with attempt.open("convert") as run:
-            if not run.folder.record.stages:
+            if "report" not in run.folder.record.stages:
                 # Deleting a run and making it again must not give subscribers the episode twice.
                 run.folder.record.id = str(uuid.UUID(digest(key, self.folder.name)[:32]))
             if run.reuse("report", key):

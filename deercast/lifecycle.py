@@ -56,6 +56,7 @@ class Attempt:
                 record.command, record.inputs = command, self.inputs
             record.options = self.options.stored()
             record.status, record.error, record.request_hash = "running", "", ""
+            record.stages.pop("setup", None)
             if self.options.fresh:
                 record.tokens = Tokens()
             run.folder.save_record()

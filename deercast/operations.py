@@ -45,6 +45,7 @@ async def speak(attempt: Attempt, path: Path) -> None:
 
 async def deck(attempt: Attempt, path: Path) -> None:
     from slides.make import render_outline
+
     from slides.outline_file import read_outline
 
     await asyncio.to_thread(check_options, attempt.options.model_copy(update={"only": "slides", "video": False}))
@@ -143,8 +144,9 @@ async def _revised(run: Run, report: Report, target: Target, instruction: str) -
 
         return script_json(await revise_script(run, report, read_script(run.folder.path / SCRIPT_FILE), instruction))
     if target == "outline":
-        from slides.outline_file import outline_json, read_outline
         from slides.revise import revise_outline
+
+        from slides.outline_file import outline_json, read_outline
 
         return outline_json(
             await revise_outline(run, report, read_outline(run.folder.path / OUTLINE_FILE), instruction)

@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-Stage = Literal["research", "report", "script", "audio", "outline", "deck", "video"]
+# "setup" and "download" make no file: one holds warnings about the settings, the other shows a model arriving.
+Stage = Literal["setup", "download", "research", "report", "script", "audio", "outline", "deck", "video"]
 
 
 class BaseEvent(BaseModel):

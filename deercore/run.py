@@ -38,6 +38,8 @@ class Run:
     # The stages whose files are up to date.
     completed: list[Stage] = field(default_factory=list)
     _started: dict[Stage, float] = field(default_factory=dict)
+    _warned: list[tuple[Stage, str]] = field(default_factory=list)
+    _displaced: set[Stage] = field(default_factory=set)
     _written: dict[Stage, list[Path]] = field(default_factory=dict)
 
     @cached_property
@@ -59,6 +61,8 @@ class Run:
         warnings = self.folder.record.stages.setdefault(stage, StageRecord()).warnings
         if text not in warnings:
             warnings.append(text)
+        if (stage, text) not in self._warned:
+            self._warned.append((stage, text))
             self.emit(Notice(level="warning", text=text))
 
     def progress(self, stage: Stage, done: float, total: float) -> None:
@@ -73,12 +77,13 @@ class Run:
         self.completed.append(stage)
         self.emit(StageChanged(stage=stage, state="unchanged"))
         for text in self.folder.record.stages[stage].warnings:
-            self.emit(Notice(level="warning", text=text))
+            self.warn(stage, text)
         return True
 
     def begin(self, stage: Stage) -> None:
         # The earlier hashes stay, so that a failed attempt leaves the earlier files current.
-        self.folder.record.stages.setdefault(stage, StageRecord()).warnings = []
+        record = self.folder.record.stages.setdefault(stage, StageRecord())
+        record.warnings = [text for text in record.warnings if (stage, text) in self._warned]
         self._started[stage] = time.monotonic()
         self._written[stage] = []
         self.emit(StageChanged(stage=stage, state="started"))
@@ -90,6 +95,7 @@ class Run:
         before = file_digest(self.folder.path / name)
         path = self.folder.adopt(name, content) if isinstance(content, Path) else self.folder.write(name, content)
         if path != self.folder.path / name:
+            self._displaced.add(stage)
             self.warn(stage, f"{name} is open in another program, so the new one is saved as {path.name}.")
         elif edited and before != file_digest(path):
             self.warn(stage, f"{name} was made again because its inputs changed. Your edited copy is in {VERSIONS}/.")
@@ -107,7 +113,8 @@ class Run:
 
     def finish(self, stage: Stage, input_hash: str) -> None:
         record = self.folder.record.stages.setdefault(stage, StageRecord())
-        record.input_hash = input_hash
+        # A file that could not take its place is made again next time.
+        record.input_hash = "" if stage in self._displaced else input_hash
         record.edited = set()
         record.outputs = {
             path.relative_to(self.folder.path).as_posix(): file_digest(path) or ""

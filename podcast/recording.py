@@ -25,8 +25,8 @@ def audio_key(run: Run, script: Script) -> str:
 
 async def record_episode(run: Run, booth: Booth, language: str) -> None:
     """Mix each clip as it is finished. No podcast.mp3 appears unless every line was spoken."""
-    speaker = await booth.speaker(language)
     run.begin("audio")
+    speaker = await booth.speaker(language)
     intro = await asyncio.to_thread(load_music, "intro", run.options.intro)
     outro = await asyncio.to_thread(load_music, "outro", run.options.outro)
     target = run.folder.path / AUDIO_FILE

@@ -52,3 +52,13 @@ def needs_program():
         return (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{names[0]} is not installed")
 
     return find
+
+
+@pytest.fixture
+def edge(monkeypatch):
+    """A loopback stand-in that the real Edge client is pointed at."""
+    from tests.servers.edge import edge_server
+
+    with edge_server() as server:
+        monkeypatch.setenv("DEERCAST_EDGE_URL", server.url)
+        yield server

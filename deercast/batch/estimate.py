@@ -1,6 +1,5 @@
 """What a conversion would spend, found without calling any service or writing any file."""
 
-from podcast.writers.builtin import BuiltinWriter
 from pydantic import BaseModel
 
 from deercast.conversion import Conversion
@@ -10,6 +9,7 @@ from deercore.report import Report
 from deercore.run import Run
 from deercore.run_folder import RunFolder
 from podcast.scripting import talk_seconds
+from podcast.writers.builtin import BuiltinWriter
 
 TYPICAL_SLIDES = 14
 # Cover, agenda and sources are made by code.

@@ -16,6 +16,7 @@ from deercast.result import Result
 from deercore.events import BatchProgress, Event, Notice, Progress, ResearchStep, RunEnded, StageChanged, Todo
 
 STAGE_NAMES = {
+    "download": "Downloading",
     "research": "Researching",
     "report": "Reading",
     "script": "Writing the script",
@@ -109,6 +110,8 @@ class ProgressView:
         name = STAGE_NAMES[event.stage]
         left = "" if event.seconds_left is None else f"about {clock(event.seconds_left)} left"
         self._bars.update(self._task(event.run, name), completed=event.done, total=event.total, left=left)
+        if event.stage == "download" and event.done >= event.total:
+            self._bars.remove_task(self._tasks.pop((event.run, name)))
         milestone = int(event.done / (event.total or 1) / MILESTONE)
         is_slow = (event.seconds_left or 0) > WORTH_AN_ESTIMATE_SECONDS
         if not console.is_terminal and is_slow and milestone > self._milestones.get((event.run, name), 0):

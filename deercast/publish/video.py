@@ -10,9 +10,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import langcodes
-from slides.files import DECK_FILE, OUTLINE_FILE
-from slides.outline_file import read_outline
-from slides.pictures import require_libreoffice, slide_pictures
 
 from deercast.publish.mp4 import SIZE, write_mp4
 from deercast.publish.sync import schedule
@@ -26,6 +23,9 @@ from podcast.audio.timeline import Span, read_chapters, read_transcript
 from podcast.files import AUDIO_FILE, CHAPTERS_FILE, SCRIPT_FILE, TRANSCRIPT_FILE
 from podcast.pace import line_seconds
 from podcast.script_file import read_script
+from slides.files import DECK_FILE, OUTLINE_FILE
+from slides.outline_file import read_outline
+from slides.pictures import require_libreoffice, slide_pictures
 
 VIDEO_FILE = "video.mp4"
 MADE_FROM = (AUDIO_FILE, TRANSCRIPT_FILE, CHAPTERS_FILE, SCRIPT_FILE, DECK_FILE, OUTLINE_FILE)

@@ -75,5 +75,5 @@ def _filtered(sound: Sound, rate: int, *filters: tuple[str, str]) -> Sound:
         try:
             pulled = graph.pull()
         except av.EOFError:
-            return np.concatenate(parts, dtype=np.float32)
+            return np.concatenate([sound[:0], *parts], dtype=np.float32)
         parts.append(pulled.to_ndarray()[0])

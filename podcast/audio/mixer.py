@@ -61,8 +61,9 @@ class Mixer:
         if self.cues:
             self._add_silence(pause_between(self.cues[-1].line, line))
         start = self.seconds
-        if len(clip.samples):
-            self._encode(level(resample(clip.samples.astype(np.float32) / np.float32(FULL_SCALE), clip.rate)))
+        sound = resample(clip.samples.astype(np.float32) / np.float32(FULL_SCALE), clip.rate)
+        if len(sound):
+            self._encode(level(sound))
         else:
             self._add_silence(BEAT_SECONDS)
         self.cues.append(Cue(line, start, self.seconds))

@@ -60,18 +60,13 @@ def _candidates(run: Run, voices: list[str]) -> list[str]:
             )
         return [tts]
     allowed = [*LOCAL_ENGINES] if local else ["edge", *LOCAL_ENGINES]
-    owners = [name for name in allowed if all(_looks_like(name, voice) for voice in voices)]
+    owners = [name for name in allowed if all(TRAITS[name].names_voice(voice) for voice in voices)]
     if not owners:
         raise VoiceError(
             f"None of the engines {', '.join(allowed)} has {' and '.join(voices)}.",
             f"`deercast voices` lists the names; both hosts use one engine, which --tts chooses. {WITHOUT_AUDIO}",
         )
     return allowed if "edge" in owners else owners
-
-
-def _looks_like(engine: str, voice: str) -> bool:
-    pattern = TRAITS[engine].voice_names
-    return bool(pattern and pattern.fullmatch(voice))
 
 
 def _default(name: str, engine: Engine, language: str, host: Host) -> str:
@@ -102,7 +97,7 @@ def _announce(run: Run, cast: Cast, failures: dict[str, SpeechError]) -> None:
         where += f" at {SpeechSettings.load().speech_host()}"
     elif traits.recipient:
         where += "; --local keeps it on this machine"
-    run.inform(f"{traits.title} speaks, as {cast.voices['male']} and {cast.voices['female']}. {where}.")
+    run.inform(f"{traits.title} speaks, as {' and '.join(dict.fromkeys(cast.voices.values()))}. {where}.")
 
 
 def _no_voices(language: str, failures: list[SpeechError]) -> VoiceError:

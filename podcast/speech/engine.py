@@ -59,6 +59,9 @@ class Traits:
     # A multiple of the usual deadline.
     patience: float = 1
 
+    def names_voice(self, name: str) -> bool:
+        return bool(self.voice_names and self.voice_names.fullmatch(name))
+
 
 TRAITS = {
     # edge-tts cuts at 4,096 bytes of escaped text, and escaping can make five bytes of one.

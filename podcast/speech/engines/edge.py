@@ -62,10 +62,10 @@ class Edge:
 
     async def check(self, voices: Sequence[str], language: str) -> None:
         listing = f"`deercast voices --tts edge --language {language}` lists its voices."
-        names = TRAITS["edge"].voice_names
         for voice in voices:
             # A voice of another language gives no audio at all.
-            if not (names and names.fullmatch(voice) and (_language_of(voice) == language or "Multilingual" in voice)):
+            speaks_it = _language_of(voice) == language or "Multilingual" in voice
+            if not (TRAITS["edge"].names_voice(voice) and speaks_it):
                 raise VoiceError(f"Edge has no voice {voice} for this language.", listing)
         await self._reach()
         if chosen := [voice for voice in voices if voice not in DEFAULT_VOICES.get(language, ())]:

@@ -120,8 +120,7 @@ class Piper:
 
 def _language_of(voice: str) -> str:
     """Empty for a voice of the user's own, which may have any name."""
-    pattern = TRAITS["piper"].voice_names
-    return base_language(voice) if pattern and pattern.fullmatch(voice) else ""
+    return base_language(voice) if TRAITS["piper"].names_voice(voice) else ""
 
 
 def _model_file(voice: str) -> str:

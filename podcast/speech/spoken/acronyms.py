@@ -5,85 +5,17 @@ import re
 from podcast.speech.spoken.rules import any_of, rule
 
 # Short or odd capitals that are said as words, among them words in capitals for emphasis.
-WORDS = frozenset(
-    [
-        "ALL",
-        "AND",
-        "ANY",
-        "ARE",
-        "BIG",
-        "BUT",
-        "CAN",
-        "DID",
-        "END",
-        "FOR",
-        "GET",
-        "HAS",
-        "HOW",
-        "LOW",
-        "NEW",
-        "NOT",
-        "NOW",
-        "OFF",
-        "ONE",
-        "OUR",
-        "OUT",
-        "THE",
-        "TOP",
-        "TWO",
-        "WAS",
-        "WHY",
-        "WOW",
-        "YES",
-        "YOU",
-        "AN",
-        "AS",
-        "AT",
-        "BE",
-        "BY",
-        "DO",
-        "GO",
-        "IF",
-        "IN",
-        "IS",
-        "MY",
-        "NO",
-        "OF",
-        "OK",
-        "ON",
-        "OR",
-        "SO",
-        "TO",
-        "UP",
-        "WE",
-        "CAD",
-        "COP",
-        "DOS",
-        "GAN",
-        "GIF",
-        "LAN",
-        "MAX",
-        "NET",
-        "PIN",
-        "PRO",
-        "RAG",
-        "RAM",
-        "ROM",
-        "SIM",
-        "WAN",
-        "WEB",
-        "ZIP",
-        "ASCII",
-        "BRICS",
-        "NASDAQ",
-    ]
+WORDS = re.compile(
+    "ALL|AND|ANY|ARE|BIG|BUT|CAN|DID|END|FOR|GET|HAS|HOW|LOW|NEW|NOT|NOW|OFF|ONE|OUR|OUT|THE|TOP|TWO|WAS|WHY|WOW|YES|"
+    "YOU|AN|AS|AT|BE|BY|DO|GO|IF|IN|IS|MY|NO|OF|ON|OR|SO|TO|UP|WE|COP|DOS|GAN|GIF|LAN|MAX|NET|PIN|PRO|RAG|RAM|ROM|SIM|"
+    "WAN|WEB|ZIP|ASCII|BRICS|NASDAQ"
 )
 # Capitals that look like words and are not.
 SPELT = frozenset({"ACLU", "ASAP", "EEOC", "FOMC", "NCAA", "UCLA", "USDA"})
 RESPELT = {
     "SaaS": "sass", "PaaS": "pass", "IaaS": "eye-ass", "IoT": "IOT", "LoRA": "Lora", "arXiv": "archive",
     "SQuAD": "squad", "JSON": "Jason", "JPEG": "jay-peg", "IEEE": "I triple E", "iOS": "IOS",
-    "AT&T": "A T and T",
+    "IMAX": "I-Max", "AT&T": "A T and T",
     "C++": "C plus plus", "C#": "C sharp", "F#": "F sharp", ".NET": "dot net", "EBITDA": "ee-bit-dah",
 }  # fmt: skip
 CAPITALS = r"(?<![A-Za-z])([A-Z]{2,})('?s)?(?![A-Za-z])"
@@ -95,8 +27,10 @@ INITIALS = re.compile(r"[AEIOU][^AEIOUY]+")
 
 
 def _is_word(letters: str) -> bool:
-    if letters in WORDS or letters in SPELT or len(letters) <= 3:
-        return letters in WORDS
+    if WORDS.fullmatch(letters):
+        return True
+    if letters in SPELT or len(letters) <= 3:
+        return False
     return len(letters) > 6 or bool(PRONOUNCEABLE.fullmatch(letters) and not INITIALS.fullmatch(letters))
 
 

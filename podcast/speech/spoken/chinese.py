@@ -123,23 +123,37 @@ DATES = [
     rule(rf"(?<!\d)({YEAR})年? ?(?:(Q)([1-4])|(H)([12])){END}", lambda m: _period(m[1], m[2] or m[4], m[3] or m[5])),
     rule(rf"(?<![A-Za-z])(Q)([1-4])(?: ({YEAR})年?)?{END}(?:季度)?", lambda m: _period(m[3], m[1], m[2])),
     rule(rf"FY ?({YEAR})", r"\1财年"),
-    rule(rf"(?<![\d.])({YEAR})(?:{LINK}|/)({YEAR})(?!\d| ?(?!年){MEASURE})", lambda m: f"{digits(m[1])}到{digits(m[2])}"),
+    rule(
+        rf"(?<![\d.])({YEAR})(?:{LINK}|/)({YEAR})(?!\d| ?(?!年){MEASURE})", lambda m: f"{digits(m[1])}到{digits(m[2])}"
+    ),
     rule(rf"(?<![\d.])({YEAR})[-/](\d\d)(?![\d%])", _year_and_more),
     rule(r"(?<![\d.,])(1\d(?!00)\d\d|1[5-9]00|2[01]\d\d) ?(?=年|[财学]年)", lambda m: digits(m[1])),
-    rule(rf"(?<![\d.,$¥€£A-Za-z])(19[5-9]\d|20(?!00)[0-5]\d)(?![\d%+A-Za-z]|[.,]\d|{LINK}\d| ?[多余]?{MEASURE})", lambda m: digits(m[1])),
+    rule(
+        rf"(?<![\d.,$¥€£A-Za-z])(19[5-9]\d|20(?!00)[0-5]\d)(?![\d%+A-Za-z]|[.,]\d|{LINK}\d| ?[多余]?{MEASURE})",
+        lambda m: digits(m[1]),
+    ),
     rule(r"(?<![\d.])0(?=[1-9] ?[月日号])", ""),
     rule(r"(?<![\d.])([5-9]0|[019][05])(?=后)", lambda m: digits(m[1])),
     rule(rf"(?<=[年月日号度元万亿]){LINK}(?=[\d第一二])", "到"),
     rule(r"(?<![\d:.])(2[0-3]|[01]?\d)[:：]([0-5]\d)(?![\d:%]|\.\d)", _time),
-]  # fmt: skip
+]
 NUMBERS = [
     rule(r"(?<![A-Za-z])[vV](\d+(?:\.\d+)+)", lambda m: f"V{_version(m[1])}"),
     rule(r"\d+(?:\.\d+){2,}", lambda m: _version(m[0])),
-    rule(r"(?<![\d.])(?:1[3-9]\d{9}|\d+(?:-\d{3,}){2,})(?![\d.]|元)", lambda m: digits(m[0].replace("-", "")).replace("一", "幺")),
-    rule(r"(?<![\d.])(\d{5,6})(?=\.(?:SZ|SH|HK))|(?:(?<=代码)|(?<=编号)|(?<=邮编))[为是：: ]*(\d+)", lambda m: m[0].replace(m[1] or m[2], digits(m[1] or m[2]))),
+    rule(
+        r"(?<![\d.])(?:1[3-9]\d{9}|\d+(?:-\d{3,}){2,})(?![\d.]|元)",
+        lambda m: digits(m[0].replace("-", "")).replace("一", "幺"),
+    ),
+    rule(
+        r"(?<![\d.])(\d{5,6})(?=\.(?:SZ|SH|HK))|(?:(?<=代码)|(?<=编号)|(?<=邮编))[为是：: ]*(\d+)",
+        lambda m: m[0].replace(m[1] or m[2], digits(m[1] or m[2])),
+    ),
     rule(r"(?<![A-Za-z\d.])(\d+(?:\.\d+)?)[eE]([-+]?\d{1,3})(?![A-Za-z\d])", lambda m: f"{m[1]}乘10{_power(m[2])}"),
     rule(r"(?<![mt])\^\{?([-+]?\d+)\}?", lambda m: _power(m[1])),
-    rule(r"(?<![\d./])([1-9]\d{0,2})/([1-9]\d{0,3})(?![\d/%]|\.\d)", lambda m: f"{m[2]}分之{m[1]}" if int(m[1]) < int(m[2]) else m[0]),
+    rule(
+        r"(?<![\d./])([1-9]\d{0,2})/([1-9]\d{0,3})(?![\d/%]|\.\d)",
+        lambda m: f"{m[2]}分之{m[1]}" if int(m[1]) < int(m[2]) else m[0],
+    ),
     rule(r"(?<=\d)[:：](?=\d)", "比"),
     rule(r"(?<=\d) ?[x×] ?(?=\d)", "乘"),
     rule(r"(?:No\. ?|#)(?=\d)", "第"),
@@ -147,9 +161,12 @@ NUMBERS = [
     rule(r"(?<![\dA-Za-z%万亿])\+(?=\d[\d.,]*%)", "正"),
     rule(rf"(?<![A-Za-z\d])(?!{CURRENCY}\d)([A-Za-z]+)-?({NUMBER})-?", _name),
     rule(r"(?<![\d.])[48](?=K(?![A-Za-z]))", lambda m: digits(m[0])),
-    rule(rf"(?<=[\dA-Za-z%元次个人吨里米克时万亿])/(?:({any_of(PER)}){END}|(?=[年月日天人次股吨秒张台辆]|小时|分钟|平方?米|公[里斤]|千[克瓦])(?!{HAN}{{4}}))", lambda m: "每" + PER.get(m[1], "")),
+    rule(
+        rf"(?<=[\dA-Za-z%元次个人吨里米克时万亿])/(?:({any_of(PER)}){END}|(?=[年月日天人次股吨秒张台辆]|小时|分钟|平方?米|公[里斤]|千[克瓦])(?!{HAN}{{4}}))",
+        lambda m: "每" + PER.get(m[1], ""),
+    ),
     (AMOUNT, _amount),
-]  # fmt: skip
+]
 MARKS = [
     rule(r"(?<![A-Za-z])(?:vs|VS)\.?(?![A-Za-z])", "对比"),
     rule(r"(?<![A-Za-z])(?:YoY|QoQ)(?![A-Za-z])", lambda m: "同比" if m[0] == "YoY" else "环比"),

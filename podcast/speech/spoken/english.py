@@ -138,7 +138,10 @@ DATES = [
         lambda m: f"{m[1] or 'the '}{ordinal(m[2])} of {_month(m[3])}",
     ),
     rule(rf"\b({MONTH})(?= {YEAR}\b)", lambda m: _month(m[1])),
-    rule(r"\b([Tt]he )?([QH])([1-4])(?:[ -]?(?:FY ?)?(20\d\d)|(?: ?'| ?FY)(\d\d))\b", lambda m: _period(m[1], m[2], m[3], m[4] or m[5], "")),
+    rule(
+        r"\b([Tt]he )?([QH])([1-4])(?:[ -]?(?:FY ?)?(20\d\d)|(?: ?'| ?FY)(\d\d))\b",
+        lambda m: _period(m[1], m[2], m[3], m[4] or m[5], ""),
+    ),
     rule(r"\b([Tt]he )?([1-4])([QH]) ?'?(20\d\d|\d\d)\b", lambda m: _period(m[1], m[3], m[2], m[4], "")),
     rule(r"\b([Tt]he )?(20\d\d)[ -]?([QH])([1-4])\b", lambda m: _period(m[1], m[3], m[4], m[2], "")),
     rule(r"\b(Q[1-4])[–-](?=Q[1-4]\b|the )", r"\1 to "),
@@ -147,10 +150,13 @@ DATES = [
     rule(rf"(?<![\w$€£¥])({YEAR})[-/](\d\d){NOT_AN_AMOUNT}", _year_and_more),
     rule(rf"\b({YEAR})/(?={YEAR}\b)", r"\1–"),
     rule(rf"(?:\b|')({YEAR[:-2]}0)'?s\b", _decade),
-    rule(r"(?:'|(?<=the )|(?<=their )|(?<=his )|(?<=her )|(?<=early )|(?<=late )|(?<=mid-)|(?<=ies and ))([2-9]0)'?s\b", _decade),
+    rule(
+        r"(?:'|(?<=the )|(?<=their )|(?<=his )|(?<=her )|(?<=early )|(?<=late )|(?<=mid-)|(?<=ies and ))([2-9]0)'?s\b",
+        _decade,
+    ),
     rule(r"\b(1[0-2]|0?[1-9])(?::([0-5]\d))? ?([AaPp])(?:\.[Mm]\.(?! [A-Z]|$)|\.?[Mm]\b)", _time),
     rule(r"(?<![\d:.])(2[0-3]|[01]?\d):([0-5]\d)()(?![\d:]| (?:ratio|split))", _time),
-]  # fmt: skip
+]
 NUMBERS = [
     rule(r"\b(?:([Vv]ersion )[vV]?|v|V(?=\d+\.\d))(\d+(?:\.\d+)*)\b", lambda m: (m[1] or "version ") + _version(m[2])),
     rule(rf"\b({VERSIONED}) (\d+(?:\.\d+)+)(?![\d%])", lambda m: f"{m[1]} {_version(m[2])}"),
@@ -169,9 +175,12 @@ NUMBERS = [
     rule(r"\b(about|around|roughly|approximately|nearly) [~≈]", r"\1 "),
     (AMOUNT, say_amount),
     rule(rf"([A-Za-zμ]+|[$€£¥])/({any_of(PER)})(?![\w/])", _rate),
-    rule(rf"\b{any_of(unit for unit in UNITS if '^' in unit or re.fullmatch('[kMGT]Wh|k[gm]', unit))}(?!\w)", lambda m: UNITS[m[0]].plural),
+    rule(
+        rf"\b{any_of(unit for unit in UNITS if '^' in unit or re.fullmatch('[kMGT]Wh|k[gm]', unit))}(?!\w)",
+        lambda m: UNITS[m[0]].plural,
+    ),
     rule(NUMBER, _number_in_name),
-]  # fmt: skip
+]
 MARKS = [
     rule(r"(?<=[A-Za-z])\.(?=(?:com|org|net|io|ai|gov|edu|co|cn|uk|jp|dev|js|py|md|json|html|wasm)\b)", " dot "),
     rule(r"[$€£¥₹₩]", lambda m: f" {CURRENCIES[m[0]].plural} "),

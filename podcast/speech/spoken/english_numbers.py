@@ -35,22 +35,24 @@ def digits(text: str) -> str:
 
 def cardinal(number: str) -> str:
     whole, point, fraction = number.replace(",", "").partition(".")
-    if is_code(whole):
-        said = digits(whole)
-    else:
-        said = str(num2words(int(whole or 0))).replace(",", "").replace(" and ", " ")
+    said = digits(whole) if is_code(whole) else _words(whole or "0", "cardinal")
     return f"{said} point {digits(fraction)}" if point else said
 
 
 def ordinal(number: str) -> str:
-    return str(num2words(int(number.replace(",", "")), to="ordinal")).replace(",", "").replace(" and ", " ")
+    return _words(number.replace(",", ""), "ordinal")
 
 
 def year(number: str) -> str:
     """Also a year's last two digits."""
     if len(number) == 2:
         return f"oh {cardinal(number[1])}" if number.startswith("0") else cardinal(number)
-    return str(num2words(int(number), to="year")).replace(" and ", " ").replace("oh-", "oh ")
+    return _words(number, "year").replace("oh-", "oh ")
+
+
+def _words(number: str, kind: str) -> str:
+    # A comma inside a number would be heard as its end.
+    return str(num2words(int(number), to=kind)).replace(",", "").replace(" and ", " ")
 
 
 def say_amount(match: re.Match[str]) -> str:

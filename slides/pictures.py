@@ -46,7 +46,7 @@ def _to_pdf(pptx: Path, name: str) -> Path:
     if program is None:
         raise DeercastError(
             "Pictures of slides need LibreOffice, which is not installed.",
-            "Install it from https://www.libreoffice.org/download/ (on Debian or Ubuntu: apt install libreoffice-impress).",
+            "Install it from https://www.libreoffice.org/download/ (Debian, Ubuntu: apt install libreoffice-impress).",
         )
     # With a profile of its own, it neither waits for nor hands the job to another LibreOffice that is running.
     profile = f"-env:UserInstallation={(pptx.parent / 'profile').resolve().as_uri()}"

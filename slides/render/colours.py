@@ -88,7 +88,13 @@ class Scheme:
         panel = self._panel(background, text)
         grounds = background, blend(background, self.rgb(panel), panel.opacity)
         accents = sorted(map(Colour, ACCENTS), key=lambda c: contrast(self.rgb(c), background) < VISIBLE_CONTRAST)
-        accent, second = (self.readable(colour, *grounds) for colour in accents[:2])
+        lead, other = accents[:2]
+        # A light accent must be darkened to be read, and turns muddy; a strong second one is the better lead.
+        weak = contrast(self.rgb(lead), background) < 3.6 < contrast(self.rgb(other), background)
+        if weak and colorsys.rgb_to_hls(*self.rgb(other))[2] > 0.3:
+            lead, other = other, lead
+        accent, second = self.readable(lead, *grounds), self.readable(other, *grounds)
+        series = [self.readable(colour, background, least=VISIBLE_CONTRAST) for colour in accents]
         towards_paper = 1 if luminance(self.rgb(text)) < luminance(background) else -1
         softer = [replace(text, brightness=towards_paper * step) for step in (0.3, 0.2, 0.1)]
         readable = (c for c in softer if all(contrast(self.rgb(c), ground) >= 5 for ground in grounds))
@@ -98,19 +104,28 @@ class Scheme:
             accent=accent,
             second=second,
             on_accent=self.ink(self.rgb(accent)),
-            second_fill=accents[1],
-            on_second=self.ink(self.rgb(accents[1])),
+            second_fill=other,
+            on_second=self.ink(self.rgb(other)),
             panel=panel,
             rule=replace(text, opacity=0.18),
-            quiet=replace(accents[0], opacity=0.4),
-            series=tuple(self.readable(colour, background, least=VISIBLE_CONTRAST) for colour in accents),
+            quiet=self._quiet(background, text, towards_paper),
+            series=tuple(series),
         )
+
+    def _quiet(self, background: Rgb, text: Colour, towards_paper: int) -> Colour:
+        """A grey that can just be seen. It is opaque, as LibreOffice would lend its opacity to the bar in colour."""
+        paper = self.ink(self.rgb(text))
+        shades = (replace(paper, brightness=-towards_paper * step / 20) for step in range(2, 21))
+        return next((shade for shade in shades if contrast(self.rgb(shade), background) >= 1.9), text)
 
     def _panel(self, background: Rgb, text: Colour) -> Colour:
         """A surface just apart from the background."""
         for colour in (Colour("bg2"), Colour("bg1", -0.05), Colour("bg1", 0.1)):
             apart = contrast(self.rgb(colour), background)
-            if 1.04 < apart < 1.3 and contrast(self.rgb(colour), self.rgb(text)) >= 7:
+            if (
+                1.04 < apart < (1.15 if luminance(background) > 0.5 else 1.35)
+                and contrast(self.rgb(colour), self.rgb(text)) >= 7
+            ):
                 return colour
         # On a picture or a colour from outside the theme: a veil that can only help the text.
         return replace(self.ink(self.rgb(text)), opacity=0.35)

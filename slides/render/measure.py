@@ -47,6 +47,8 @@ def _character_width(character: str, bold: bool) -> float:
 
 @lru_cache(maxsize=50_000)
 def _ems(piece: str, bold: bool, mono: bool, stretch: float, east_asian: bool) -> float:
+    # A font that is wider than Arial is wider still in bold.
+    stretch **= 1.5 if bold else 1
     total = 0.0
     for character in piece:
         width = _character_width(character, bold)
@@ -115,6 +117,14 @@ def height(paragraphs: Sequence[Paragraph], width: float) -> float:
 def fits(paragraphs: Sequence[Paragraph], width: float, room: float) -> bool:
     # Boxes are cut to measure, and sums of floats must not undo that.
     return height(paragraphs, width + 0.01) <= room + 0.01
+
+
+def balanced_width(paragraph: Paragraph, width: float) -> float:
+    """The width at which the same number of lines are about equally long."""
+    lines = line_count(paragraph, width)
+    narrowest = max(natural_width(paragraph) / lines, longest_word(paragraph))
+    widths = range(math.ceil(narrowest), math.floor(width), 4) if lines > 1 else ()
+    return min(next((each + 4 for each in widths if line_count(paragraph, each) == lines), width), width)
 
 
 def clipped(paragraphs: list[Paragraph], width: float, room: float) -> list[Paragraph]:

@@ -130,8 +130,9 @@ class Plot:
     size: float
     # Whether each value has room for its own label. If not, there is an axis.
     labelled: bool
-    # The share of a bar chart's width that its categories take.
+    # The shares of a bar chart's width that are kept for its categories, and for the label of its longest bar.
     category_share: float = 0
+    value_share: float = 0
     # Every how many categories one is named.
     category_step: int = 1
     slot: Slot | None = None

@@ -17,28 +17,38 @@ FIGURE_SIZES = (96, 72, 60, 54, 48, 44, 40, 36, 32, 28, 24)
 NARROWEST_CARD = 180
 NARROWEST_STEP = 135
 MOST_CARDS = 6
-CARD_INSET = (PADDING, PADDING + 6, PADDING, PADDING - 4)
 # What follows the last digit of a key figure: "million", "亿元".
 UNIT = re.compile(r"(.*\d[%％+]?)(\s?[^\d%％+]{2,}|\s?[^\x00-\xff])")
 
 
 def cards(page: Page, steps: list[Step], stacked: bool = False) -> Page:
     """Each item on its own panel. With `stacked`, the panels are as wide as the slide."""
-    boxes = page.area.rows(len(steps), 14) if stacked else _grid(page.area, len(steps))
-    inset = (PADDING + 8, 6, PADDING, 6) if stacked else CARD_INSET
-    room = boxes[0].inset(*inset)
-    sizes = BODY_SIZES[0 if stacked else 1 if room.width > 300 else 2 :]
-    blocks = largest_alike(sizes, lambda size: [_words(page, step, size) for step in steps], room)
     if len(steps) > MOST_CARDS:
         page.crowded = True
-    elif not stacked and boxes[0].top == boxes[-1].top:
-        boxes = [box.band(max(tallest(blocks, room.width) + 4 * PADDING, 0.68 * box.height), 0.3) for box in boxes]
+        return page
+    area = page.area
+    boxes = area.band(110 * len(steps), above=0.3).rows(len(steps), 14) if stacked else _grid(area, len(steps))
+    side = PADDING + 8 * stacked
+    room = boxes[0].inset(side, 12, PADDING, 8)
+    sizes = page.sizes(24 if room.width > 300 else 22 if room.width > 200 else 18)
+    blocks = largest_alike(sizes, lambda size: [_words(page, step, size, accented=True) for step in steps], room)
+    needed = tallest(blocks, room.width)
+    page.crowded |= needed > room.height
     for box, block in zip(boxes, blocks, strict=True):
-        page.add(Shape("Card", box, block, "ctr" if stacked else "t", inset, page.palette.panel))
-        page.add(
-            Shape("Accent", replace(box, width=4) if stacked else replace(box, height=4), fill=page.palette.accent)
-        )
+        if stacked:
+            page.add(Shape("Card", box, block, "ctr", (side, 0, PADDING, 0), page.palette.panel))
+            page.bar(box)
+        else:
+            _card(page, box, block, needed, in_one_row=boxes[0].top == boxes[-1].top)
     return page
+
+
+def _card(page: Page, box: Box, block: Block, needed: float, in_one_row: bool) -> None:
+    """`needed` is the height of the fullest card's text, which is centred; the others line up with it."""
+    card = box.band(max(needed + 5 * PADDING, 0.66 * box.height), above=0.35) if in_one_row else box
+    top = min(max((card.height - needed) / 2, 0), 3 * PADDING)
+    page.add(Shape("Card", card, block, "t", (PADDING, top, PADDING, 0), page.palette.panel))
+    page.add(Shape("Accent", replace(card, height=4), fill=page.palette.accent))
 
 
 def rows(page: Page, steps: list[Step], first_number: int = 0) -> Page:
@@ -49,7 +59,7 @@ def rows(page: Page, steps: list[Step], first_number: int = 0) -> Page:
     else:
         leads, lead_width = [step.heading for step in steps], area.width * 0.28
         steps = [step.model_copy(update={"heading": ""}) for step in steps]
-    for size in BODY_SIZES[1:]:
+    for size in page.sizes(22):
         style = {"colour": page.palette.accent, "bold": True, "heading_font": True}
         lead_blocks = [[page.paragraph(lead, size + 12 if first_number else size, **style)] for lead in leads]
         blocks = [_words(page, step, size) for step in steps]
@@ -82,8 +92,7 @@ def key_figures(slide: KeyFiguresSlide, stages: Stages) -> Page:
     page.crowded = len(figures) > MOST_CARDS
     boxes = _grid(page.area, len(figures))
     in_one_row = boxes[0].top == boxes[-1].top
-    inset = CARD_INSET if in_one_row else (PADDING, 10, PADDING, 6)
-    room = boxes[0].inset(*inset)
+    room = boxes[0].inset(PADDING, 12, PADDING, 8)
     align = "ctr" if len(figures) == 1 else "l"
     one_line = (s for s in FIGURE_SIZES if all(natural_width(_value(page, f, s)) <= room.width for f in figures))
     most = min(next(one_line, FIGURE_SIZES[-1]), 96 if len(figures) == 1 else 72)
@@ -100,11 +109,7 @@ def key_figures(slide: KeyFiguresSlide, stages: Stages) -> Page:
     blocks = largest_alike([size for size in FIGURE_SIZES if size <= most], build, room)
     needed = tallest(blocks, room.width)
     for box, block in zip(boxes, blocks, strict=True):
-        card = box.band(max(needed + 5 * PADDING, 0.72 * box.height)) if in_one_row else box
-        # The figures line up, and the fullest card is centred.
-        top = max((card.height - needed) / 2 - 2, 0)
-        page.add(Shape("Key figure", card, block, "t", (PADDING, top, PADDING, 0), page.palette.panel))
-        page.add(Shape("Accent", replace(card, height=4), fill=page.palette.accent))
+        _card(page, box, block, needed, in_one_row)
     return page
 
 
@@ -115,9 +120,10 @@ def _value(page: Page, figure: KeyFigure, size: float) -> Paragraph:
     return page.paragraph(text, size, colour=page.palette.accent, bold=True, heading_font=True)
 
 
-def _words(page: Page, step: Step, size: float) -> Block:
+def _words(page: Page, step: Step, size: float, accented: bool = False) -> Block:
     text = page.paragraph(with_amounts_stressed(runs(step.text), page.palette.accent), size, before=size * 0.4)
-    heading = page.paragraph(step.heading, size + 2, bold=True, heading_font=True)
+    colour = page.palette.accent if accented else page.palette.text
+    heading = page.paragraph(step.heading, size + 2, colour=colour, bold=True, heading_font=True)
     return [heading, text] if heading.runs else [text]
 
 
@@ -160,7 +166,9 @@ def _across(page: Page, steps: list[Step], labels: list[str]) -> Page:
     head_height = min(tallest(heads, label_room.width), label_room.height)
     inset = (14, 16, 12, 12)
     room = columns[0].inset(top=head_height + 48).inset(*inset)
-    blocks = largest_alike(BODY_SIZES[2:], lambda size: [_words(page, step, size) for step in steps], room)
+    blocks = largest_alike(
+        page.sizes(20 if room.width > 160 else 18), lambda size: [_words(page, step, size) for step in steps], room
+    )
     whole = page.area.band(head_height + 48 + max(tallest(blocks, room.width) + 48, 150))
     line = whole.top + head_height + 22
     page.rule(whole.left, line, whole.width)
@@ -175,7 +183,7 @@ def _across(page: Page, steps: list[Step], labels: list[str]) -> Page:
 def _down(page: Page, steps: list[Step], labels: list[str]) -> Page:
     area = page.area
     style = {"colour": page.palette.accent, "bold": True, "heading_font": True, "align": "r"}
-    for size in BODY_SIZES[1:]:
+    for size in page.sizes(22):
         heads = [[page.paragraph(label, size + 2, **style)] for label in labels]
         head_width = min(max(natural_width(head[0]) for head in heads) + 16, area.width * 0.24)
         blocks = [_words(page, step, size) for step in steps]

@@ -39,7 +39,7 @@ def decimals(data: Chart) -> int:
     return next((places for places in range(8) if all(abs(round(v, places) - v) < 1e-9 for v in values)), 2)
 
 
-def value_width(page: Page, data: Chart, size: float) -> float:
+def _value_width(page: Page, data: Chart, size: float) -> float:
     places = decimals(data)
     texts = (f"{value:,.{places}f}" for series in data.series for value in series.values if value is not None)
     return text_width(max(texts, key=len) + "%" * (data.unit == "%"), size, page.stage.face, bold=True)
@@ -65,7 +65,7 @@ def _upright(page: Page, data: Chart) -> Plot | None:
         names = [page.paragraph(category, size) for category in data.categories]
         legible = all(longest_word(name) <= pitch - 4 and line_count(name, pitch - 4) <= 2 for name in names)
         room = pitch * (0.8 / len(data.series) if data.type == "column" and len(data.series) > 1 else 0.95)
-        labelled = value_width(page, data, size) <= room and (data.type == "column" or len(data.series) == 1)
+        labelled = _value_width(page, data, size) <= room and (data.type == "column" or len(data.series) == 1)
         if legible and (labelled or (size <= 14 < len(data.series) * 14 and data.type == "line")):
             break
     dated = all(any(map(str.isdigit, category)) and len(category) <= 12 for category in data.categories)
@@ -88,4 +88,5 @@ def _bars(page: Page, data: Chart) -> Plot:
             break
     page.crowded = not legible
     bars = data.model_copy(update={"type": "bar"})
-    return Plot(page.area, bars, size, labelled, category_share=width / area.width, slot=page.body)
+    value_share = min(_value_width(page, data, size) / area.width, 0.3)
+    return Plot(page.area, bars, size, labelled, width / area.width, value_share, slot=page.body)

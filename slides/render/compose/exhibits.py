@@ -15,7 +15,7 @@ from slides.render.scene import Equation, Picture, Run, Shape
 from slides.render.template.roles import Stages
 from slides.render.typeset import TYPESET_SIZE, typeset
 
-CODE_SIZES = (20, 18, 16, 14, 12)
+CODE_SIZES = (22, 20, 18, 16, 14, 12)
 LARGEST_FORMULA = 44
 SMALLEST_FORMULA = 14
 
@@ -40,11 +40,12 @@ def code(slide: CodeSlide, stages: Stages) -> Page:
     lines = _highlighted(page, slide)
 
     def build(size: float) -> Block:
-        return [page.paragraph(line, size) for line in lines]
+        return [page.paragraph(line, size, leading=1.1) for line in lines]
 
     unwrapped = [size for size in CODE_SIZES if max(map(natural_width, build(size))) <= room.width]
     block = largest(unwrapped or CODE_SIZES[-2:], build, room)
-    page.add(Shape("Code", page.area, block, "ctr", inset, page.palette.panel, slot=page.body))
+    box = page.area.band(max(height(block, room.width) + 4 * PADDING, page.area.height * 0.6))
+    page.add(Shape("Code", box, block, "ctr", inset, page.palette.panel, slot=page.body))
     return page
 
 

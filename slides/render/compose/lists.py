@@ -30,7 +30,7 @@ def bullets(slide: BulletsSlide, stages: Stages) -> Page:
     filled = _list(page, points)
     if page.crowded or any(point.level for point in points):
         return page
-    steps = [Step(heading=point.heading, text=point.text) for point in points]
+    steps = _steps(points)
     options = []
     if len(points) == 1:
         options.append(_statement(titled(slide, stages.content), points[0]))
@@ -45,10 +45,13 @@ def bullets(slide: BulletsSlide, stages: Stages) -> Page:
 
 def agenda(slide: AgendaSlide, stages: Stages) -> Page:
     page = titled(slide, stages.content)
-    _list(page, slide.points, first_number=slide.continues + 1)
-    if page.crowded or not stages.side_titled:
+    filled = _list(page, slide.points, first_number=slide.continues + 1)
+    if page.crowded:
         return page
-    return _first_that_fits(_beside_title(slide, stages.side_titled[0], slide.continues + 1), page)
+    options = [_beside_title(slide, stage, slide.continues + 1) for stage in stages.side_titled[:1]]
+    if filled < SPARSE and not any(point.level for point in slide.points):
+        options.append(rows(titled(slide, stages.title_only), _steps(slide.points), slide.continues + 1))
+    return _first_that_fits(*options, page)
 
 
 def takeaways(slide: TakeawaysSlide, stages: Stages) -> Page:
@@ -56,7 +59,7 @@ def takeaways(slide: TakeawaysSlide, stages: Stages) -> Page:
     _list(page, slide.points, first_number=slide.continues + 1)
     if page.crowded or any(point.level for point in slide.points):
         return page
-    steps = [Step(heading=point.heading, text=point.text) for point in slide.points]
+    steps = _steps(slide.points)
     options = [
         rows(_side_page(slide, stage), steps, first_number=slide.continues + 1) for stage in stages.side_titled[:1]
     ]
@@ -67,11 +70,11 @@ def comparison(slide: ComparisonSlide, stages: Stages) -> Page:
     page = titled(slide, stages.comparison or stages.title_only)
     palette, sides = page.palette, (slide.left, slide.right)
     columns = page.area.columns(2, GUTTER)
-    heading_inset, inset = (PADDING, 6, PADDING, 6), (PADDING, PADDING, PADDING, 12)
+    heading_inset, inset = (PADDING, 6, PADDING, 6), (PADDING, PADDING + 4, PADDING, 10)
     inks = (palette.on_accent, palette.on_second)
     heading_room = columns[0].band(64).inset(*heading_inset)
     headings = largest_alike(
-        BODY_SIZES[1:],
+        page.sizes(22),
         lambda size: [
             [page.paragraph(side.heading, size, colour=ink, bold=True, heading_font=True)]
             for side, ink in zip(sides, inks, strict=True)
@@ -80,24 +83,43 @@ def comparison(slide: ComparisonSlide, stages: Stages) -> Page:
     )
     heading_height = min(max(tallest(headings, heading_room.width) + 12, 52), 64)
     room = columns[0].inset(top=heading_height).inset(*inset)
-    blocks = largest_alike(BODY_SIZES[1:], lambda size: [_points(page, side.points, size) for side in sides], room)
+    blocks = largest_alike(
+        page.sizes(22 if room.width > 300 else 20),
+        lambda size: [_points(page, side.points, size) for side in sides],
+        room,
+    )
+    blocks = [_spread(block, room, 1.1) for block in blocks]
+    needed = heading_height + tallest(blocks, room.width) + 3 * PADDING
+    columns = [column.band(max(needed, 0.75 * column.height), above=0.15) for column in columns]
     slots = page.stage.bodies
     for index, (column, fill) in enumerate(zip(columns, (palette.accent, palette.second_fill), strict=True)):
         own = [None, None, *slots[index * len(slots) // 2 : (index + 1) * len(slots) // 2]]
         head, body = replace(column, height=heading_height), column.inset(top=heading_height)
         page.place(Shape("Heading", head, headings[index], "ctr", heading_inset, fill, slot=own[-2]))
-        page.add(Shape("Points", body, _spread(blocks[index], room, 0.9), "t", inset, palette.panel, slot=own[-1]))
+        page.add(Shape("Points", body, blocks[index], "t", inset, palette.panel, slot=own[-1]))
     return page
 
 
 def sources(slide: SourcesSlide, stages: Stages) -> Page:
     page = titled(slide, stages.content)
     filled = _links(page, slide.links)
-    if page.crowded or filled > SPARSE or not stages.side_titled:
+    if page.crowded or filled > SPARSE:
         return page
-    side = _side_page(slide, stages.side_titled[-1])
-    _links(side, slide.links)
-    return _first_that_fits(side, page)
+    if stages.side_titled:
+        side = _side_page(slide, stages.side_titled[-1])
+        _links(side, slide.links)
+        return _first_that_fits(side, page)
+    on_panel = titled(slide, stages.content)
+    whole = on_panel.area.band(on_panel.area.height * (filled + 0.4), above=0.3)
+    on_panel.add(Shape("Panel", whole, fill=on_panel.palette.panel))
+    on_panel.bar(whole)
+    on_panel.area = whole.inset(left=2 * PADDING, right=PADDING)
+    _links(on_panel, slide.links, "ctr")
+    return _first_that_fits(on_panel, page)
+
+
+def _steps(points: list[Point]) -> list[Step]:
+    return [Step(heading=point.heading, text=point.text) for point in points]
 
 
 def _first_that_fits(*pages: Page) -> Page:
@@ -147,16 +169,16 @@ def _spread(block: Block, box: Box, most: float) -> Block:
     ]
 
 
-def _fill_body(page: Page, name: str, block: Block) -> float:
+def _fill_body(page: Page, name: str, block: Block, anchor: str = "t") -> float:
     """Put a list in the body, and tell what share of it the words take."""
     centred = page.stage.title.box.right <= page.area.left
-    page.add(Shape(name, page.area, _spread(block, page.area, 1.3), "ctr" if centred else "t", slot=page.body))
+    page.add(Shape(name, page.area, _spread(block, page.area, 1.6), "ctr" if centred else anchor, slot=page.body))
     return height(block, page.area.width) / page.area.height
 
 
 def _list(page: Page, points: list[Point], first_number: int = 0) -> float:
     # Long passages in the largest size would compete with the title.
-    sizes = BODY_SIZES[sum(len(point.text) for point in points) > 240 :]
+    sizes = page.sizes(22 if sum(len(point.text) for point in points) > 240 else 24)
     return _fill_body(page, "Points", largest(sizes, lambda size: _points(page, points, size, first_number), page.area))
 
 
@@ -177,7 +199,7 @@ def _statement(page: Page, point: Point) -> Page:
     return page
 
 
-def _links(page: Page, links: list[Link]) -> float:
+def _links(page: Page, links: list[Link], anchor: str = "t") -> float:
     def build(size: float) -> Block:
         block = []
         for link in links:
@@ -196,4 +218,4 @@ def _links(page: Page, links: list[Link]) -> float:
                 block.append(page.paragraph((address,), max(size - 4, 10), indent=indent, before=1))
         return block
 
-    return _fill_body(page, "Sources", largest(SOURCE_SIZES, build, page.area))
+    return _fill_body(page, "Sources", largest(SOURCE_SIZES, build, page.area), anchor)

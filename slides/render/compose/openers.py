@@ -6,7 +6,7 @@ from slides.outline import CoverSlide, QuoteSlide, SectionSlide
 from slides.render.compose.page import BODY_SIZES, Block, Page, largest, titled
 from slides.render.geometry import Box
 from slides.render.inline import runs
-from slides.render.measure import EAST_ASIAN, height
+from slides.render.measure import EAST_ASIAN, balanced_width, height
 from slides.render.scene import Shape
 from slides.render.template.roles import Stages
 
@@ -15,6 +15,23 @@ QUOTE_SIZES = (36, 32, 28, *BODY_SIZES)
 
 
 def opening(slide: CoverSlide | SectionSlide, stages: Stages) -> Page:
+    page = _opening(slide, stages)
+    page.elements = [_balanced(shape) if isinstance(shape, Shape) else shape for shape in page.elements]
+    return page
+
+
+def _balanced(shape: Shape) -> Shape:
+    """With margins that leave no word alone on the last line."""
+    if len(shape.paragraphs) > 1:
+        return shape
+    paragraph, (left, top, right, bottom) = shape.paragraphs[0], shape.inset
+    width = shape.box.inset(*shape.inset).width
+    spare = width - balanced_width(paragraph, width)
+    share = {"ctr": 0.5, "r": 1}.get(paragraph.align, 0)
+    return replace(shape, inset=(left + spare * share, top, right + spare * (1 - share), bottom))
+
+
+def _opening(slide: CoverSlide | SectionSlide, stages: Stages) -> Page:
     stage = stages.cover if isinstance(slide, CoverSlide) else stages.section
     page = titled(slide.model_copy(update={"footnote": ""}), stage, LARGEST_OPENING)
     byline = slide.byline if isinstance(slide, CoverSlide) else ""

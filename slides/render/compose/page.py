@@ -7,7 +7,7 @@ from typing import Any
 from slides.outline import BaseSlide
 from slides.render.geometry import Box
 from slides.render.inline import runs
-from slides.render.measure import clipped, fits, height, longest_word
+from slides.render.measure import EAST_ASIAN, clipped, fits, height, line_count, longest_word
 from slides.render.scene import Element, Paragraph, Run, Shape, Slot, Stage
 
 # The type scale, in points. Each ends at its floor: what does not fit there is split.
@@ -35,14 +35,23 @@ class Page:
         # The content, or the takeaway, needs more than this slide.
         self.crowded = False
         self.takeaway_crowded = False
+        self.title_size: float = TITLE_SIZES[0]
 
     @property
     def body(self) -> Slot | None:
         return self.stage.bodies[0] if self.stage.bodies else None
 
+    def sizes(self, most: float = BODY_SIZES[0]) -> list[float]:
+        """The sizes to try for body text, which stays smaller than the title where the floor allows."""
+        return [size for size in BODY_SIZES if size <= min(most, max(self.title_size - 2, BODY_SIZES[-2]))]
+
     def paragraph(self, text: str | tuple[Run, ...], size: float, **style: Any) -> Paragraph:
         given = {"colour": self.palette.text, "face": self.stage.face} | style
-        return Paragraph(runs(text) if isinstance(text, str) else text, size, **given)
+        paragraph = Paragraph(runs(text) if isinstance(text, str) else text, size, **given)
+        # Square characters fill their line, and need more air than Latin letters.
+        return (
+            replace(paragraph, leading=max(paragraph.leading, 1.1)) if EAST_ASIAN.search(paragraph.text) else paragraph
+        )
 
     def place(self, shape: Shape) -> bool:
         """Add a shape, and say whether all its text fitted."""
@@ -73,6 +82,10 @@ class Page:
         if box.area < 0.8 * slot.box.area and slot.room.height >= box.height:
             box = slot.room
         block = largest(sizes, build, box.inset(*inset))
+        width = box.inset(*inset).width
+        smaller = build(max(block[0].size - 2, least))
+        if line_count(smaller[0], width) < line_count(block[0], width):
+            block = smaller  # Not a line for one last word.
         if block[0].size < min(COMFORTABLE_TITLE, start) or not _holds(block, box.inset(*inset)):
             inset = (inset[0], 0, inset[2], 0)
             block = largest([size for size in sizes if size <= 28] or sizes, build, slot.room.inset(*inset))
@@ -80,6 +93,8 @@ class Page:
             top = box.top - (needed - box.height) * {"t": 0, "b": 1}.get(slot.anchor, 0.5)
             top = min(max(top, slot.room.top), slot.room.bottom - needed)
             box = Box(slot.room.left, top, slot.room.width, max(needed, height([replace(block[0], runs=())], 0)))
+        if slot is self.stage.title:
+            self.title_size = block[0].size
         self.place(Shape(name, box, block, slot.anchor, inset, slot=slot))
 
     def footnote(self, text: str) -> None:

@@ -56,13 +56,18 @@ def _cells(page: Page, slide: TableSlide, size: float) -> list[list[Block]]:
     numeric = [_is_numeric(column) for column in zip(*slide.rows, strict=True)]
     aligns = ["r" if is_numeric and index else "l" for index, is_numeric in enumerate(numeric)]
     short_labels = all(len(row[0]) < 40 for row in slide.rows) and len(aligns) > 1
+    # Words that follow a column of figures would otherwise sit right against them.
+    styles = [
+        {"align": align, "indent": size * (previous + align == "rl")}
+        for previous, align in zip(["l", *aligns], aligns, strict=False)
+    ]
     header = [
-        [page.paragraph(text, size, colour=page.palette.on_accent, bold=True, align=align)]
-        for text, align in zip(slide.header, aligns, strict=True)
+        [page.paragraph(text, size, colour=page.palette.on_accent, bold=True, **style)]
+        for text, style in zip(slide.header, styles, strict=True)
     ]
     body = [
         [
-            [page.paragraph(text, size, align=aligns[index], bold=short_labels and not index)]
+            [page.paragraph(text, size, bold=short_labels and not index, **styles[index])]
             for index, text in enumerate(row)
         ]
         for row in slide.rows
@@ -83,7 +88,12 @@ def _column_needs(cells: list[list[Block]], size: float) -> tuple[list[float], l
         body = max(natural_width(cell[0]) for cell in column[1:])
         word = max(longest_word(cell[0]) for cell in column)
         limit = size * (LONGEST_WORD if column[0][0].align == "l" else 2 * LONGEST_WORD)
-        needed = max(min(word, limit), min(body, size * NARROWEST_PROSE), min(unwrapped, size * 3), size * 1.5)
+        needed = max(
+            min(word, limit + column[0][0].indent),
+            min(body, size * NARROWEST_PROSE),
+            min(unwrapped, size * 3),
+            size * 1.5,
+        )
         least.append(needed + ACROSS + 1)
         natural.append(max(unwrapped, needed) + ACROSS + 1)
     return least, natural

@@ -1,6 +1,7 @@
 """Drawing a native chart, with the workbook that makes it editable."""
 
 import io
+import math
 from dataclasses import replace
 from typing import Any
 
@@ -125,16 +126,25 @@ def _axes(pen: Pen, chart: Any, plot: Plot) -> None:
         _paint(scale, pen.line(None))
         _paint(scale.major_gridlines, pen.line(replace(pen.palette.rule, opacity=0.12), 0.75))
         _set_font(pen, scale.tick_labels.font, 12, pen.palette.muted)
-        whole_steps = max(known) - min(known) >= 10
-        scale.tick_labels.number_format = _number_format(data, 0 if whole_steps else max(decimals(data), 1))
+        low, high = (min(known), max(known)) if data.type == "line" else (min(*known, 0), max(*known, 0))
+        scale.major_unit = step = _axis_step(max(high - low, max(-low, high) / 20))
+        scale.tick_labels.number_format = _number_format(data, max(-math.floor(math.log10(step)), 0))
         scale.tick_labels.number_format_is_linked = False
-    if data.type != "line":
-        # A bar's length is its value, so the axis must start at zero; the margin is for the longest bar's label.
-        margin = (max(*known, 0) - min(*known, 0)) * (0.2 if data.type == "bar" else 0.12) if plot.labelled else 0
-        if margin or min(known) >= 0:
-            scale.minimum_scale = min(known) - margin if min(known) < 0 else 0
-        if margin or max(known) < 0:
-            scale.maximum_scale = max(known) + margin if max(known) > 0 else 0
+    # A bar's length is its value, so the axis takes in zero. Its far end is left free, for the data may be edited.
+    if data.type != "line" and min(known) >= 0:
+        scale.minimum_scale = 0
+    elif data.type != "line" and plot.labelled:
+        # Room for the labels of negative bars, between them and the categories.
+        scale.minimum_scale = min(known) - (max(*known, 0) - min(known)) * 0.18
+    if data.type != "line" and max(known) < 0:
+        scale.maximum_scale = 0
+
+
+def _axis_step(span: float) -> float:
+    """A round step that gives about five grid lines."""
+    rough = max(span / 5, 1e-9) if span else 1
+    power = 10.0 ** math.floor(math.log10(rough))
+    return next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough * 0.8)
 
 
 def _series_colour(pen: Pen, index: int) -> Colour:
@@ -158,7 +168,7 @@ def _bars(pen: Pen, chart: Any, plot: Plot) -> None:
     if data.type == "bar":
         chart.category_axis.reverse_order = True
         top = (LEGEND_HEIGHT * chart.has_legend + 24 * (not plot.labelled)) / plot.box.height
-        _place_plot(chart, plot.category_share, top, 0.97 - plot.category_share, 0.99 - top)
+        _place_plot(chart, plot.category_share, top, 1 - plot.value_share - plot.category_share, 0.99 - top)
 
 
 def _lines(pen: Pen, chart: Any, plot: Plot) -> None:

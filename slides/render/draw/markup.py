@@ -167,6 +167,8 @@ class Pen:
             children += f'<a:latin typeface="{CODE_FONT}" pitchFamily="49"/>'
         elif paragraph.heading_font and not (inherited and inherited.type in ("title", "ctrTitle")):
             children += '<a:latin typeface="+mj-lt"/><a:ea typeface="+mj-ea"/><a:cs typeface="+mj-cs"/>'
+        elif not inherited and not paragraph.heading_font:
+            children += '<a:latin typeface="+mn-lt"/><a:ea typeface="+mn-ea"/><a:cs typeface="+mn-cs"/>'
         if run.link:
             relation = self.slide.part.relate_to(run.link, RELATIONSHIP_TYPE.HYPERLINK, is_external=True)
             children += f'<a:hlinkClick r:id="{relation}">{LINK_IN_TEXT_COLOUR}</a:hlinkClick>'

@@ -72,7 +72,7 @@ def draw_table(pen: Pen, grid: Grid) -> None:
             "lnL": None,
             "lnR": None,
             "lnT": None,
-            "lnB": pen.palette.rule if index == len(grid.cells) - 1 else None,
+            "lnB": pen.palette.quiet if index == len(grid.cells) - 1 else None,
         }
         shade = pen.palette.accent if index == 0 else pen.palette.panel if index % 2 == 0 else None
         look = "".join(pen.line(colour, 0.75, side) for side, colour in borders.items()) + fill(shade)

@@ -120,6 +120,10 @@ def _content_stage(layout: Layout, area: Box | None = None) -> Stage:
         page = layout.slide.inset(36, 20, 36, 36)
         heading = replace(page, height=56)
         title, area = replace(title, box=heading, inherits=False), page.inset(top=64)
+    if title.box.left + 1 >= area.left > title.box.left - 1:
+        # Content lines up with the title's text, which stands inside its box.
+        margin = min(layout.finished(title).inset[0], 2 * GAP)
+        area = area.inset(left=margin, right=margin)
     stage = layout.stage(
         title, area, sorted(layout.content, key=lambda slot: (round(slot.box.left / 40), slot.box.top))
     )

@@ -9,10 +9,11 @@ from pptx.oxml import parse_xml
 from pptx.oxml.ns import namespaces
 from pptx.slide import SlideLayout
 
-from slides.render.colours import ACCENTS, Rgb, Scheme, blend, relit
+from slides.render.colours import ACCENTS, Rgb, Scheme, relit
 
 NAMESPACES = namespaces("a", "p", "r")
 USUAL_MAP = {"bg1": "lt1", "tx1": "dk1", "bg2": "lt2", "tx2": "dk2"} | {name: name for name in ACCENTS}
+GAMMA = 2.2
 BLACK: Rgb = (0, 0, 0)
 WHITE: Rgb = (1, 1, 1)
 # Every system has these or a twin of the same widths, and none is wider than Arial.
@@ -54,8 +55,10 @@ class Theme:
         rgb = self.scheme.colours.get(element.get("val"), WHITE) if is_reference else _literal(element)
         changes = {tag(child): fraction(child.get("val")) for child in find(element, "*[@val]")}
         rgb = relit(rgb, changes.get("lumMod", 1), changes.get("lumOff", 0))
-        rgb = blend(BLACK, blend(WHITE, rgb, changes.get("tint", 1)), changes.get("shade", 1) ** 0.45)
-        return rgb, changes.get("alpha", 1)
+        # Tints and shades are mixed in linear light.
+        tint, shade = min(changes.get("tint", 1), 1), changes.get("shade", 1)
+        red, green, blue = (((1 - tint + tint * part**GAMMA) * shade) ** (1 / GAMMA) for part in rgb)
+        return (red, green, blue), changes.get("alpha", 1)
 
     def stretch(self, typeface: str) -> float:
         if typeface.startswith("+"):
@@ -67,7 +70,7 @@ class Theme:
 def _literal(element: Any) -> Rgb:
     value = element.get("lastClr") or element.get("val", "")
     if tag(element) == "scrgbClr":
-        red, green, blue = (fraction(element.get(part)) ** 0.45 for part in "rgb")
+        red, green, blue = (fraction(element.get(part)) ** (1 / GAMMA) for part in "rgb")
         return red, green, blue
     if value == "window":
         return WHITE

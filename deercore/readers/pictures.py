@@ -125,11 +125,11 @@ def _convert(data: bytes) -> tuple[bytes, str] | None:
     """The picture and its suffix; None for an icon."""
     from PIL import Image, ImageOps
 
-    if data.startswith(b"%PDF"):
-        from deercore.readers.pdf.engine import render_page
-
-        data = render_page(data, 1)
     try:
+        if data.startswith(b"%PDF"):
+            from deercore.readers.pdf.engine import first_page_picture
+
+            data = first_page_picture(data)
         with Image.open(io.BytesIO(data), formats=["PNG", "JPEG", "GIF", "WEBP", "BMP", "TIFF", "AVIF"]) as image:
             if image.width * image.height > MAX_PIXELS:
                 raise Unusable(UNREADABLE)
@@ -144,5 +144,5 @@ def _convert(data: bytes) -> tuple[bytes, str] | None:
                 upright.save(buffer := io.BytesIO(), "JPEG" if is_photo else "PNG", quality=90)
                 data = buffer.getvalue()
             return data, "jpg" if is_photo else "png"
-    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
+    except (OSError, ValueError, SyntaxError, RuntimeError, InputError, Image.DecompressionBombError) as error:
         raise Unusable(UNREADABLE) from error

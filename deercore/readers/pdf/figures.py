@@ -1,0 +1,63 @@
+"""A figure is a picture of its part of the page, so that drawn charts and their labels come too."""
+
+from deercore.readers.captions import CREDIT, FIGURE_CAPTION, TABLE_CAPTION
+from deercore.readers.lines import ends_sentence, width
+from deercore.readers.pdf.page import Box, Line, Page, around, clusters
+
+# In points.
+SMALLEST_FIGURE = 60
+LABEL_REACH = 14
+FURTHEST_CAPTION = 60
+
+
+def take_figure_areas(page: Page) -> list[Box]:
+    """Where the page's figures are. The text inside them leaves the page."""
+    lines = page.lines()
+    prose = [line for line in lines if _is_prose(line)]
+    areas: list[Box] = []
+    captions = [line for line in lines if FIGURE_CAPTION.match(line.text)]
+    marks = [mark for mark in page.images + page.drawings + page.rules if mark.width < 0.95 * page.width]
+    drawn = [around(group) for group in clusters(marks, LABEL_REACH / 2)] if captions else []
+    free = [box for box in drawn if min(box.width, box.height) > SMALLEST_FIGURE / 2 and _is_picture(box, page, prose)]
+    for caption in captions:
+        near = [box for box in free if box.overlap(caption) > 0 or _is_beside(box, caption, captions, page)]
+        above = [box for box in near if -3 < caption.top - box.bottom < FURTHEST_CAPTION]
+        below = [box for box in near if -3 < box.top - caption.bottom < FURTHEST_CAPTION]
+        if chosen := [box for box in above or below if not any(area.holds(box) for area in areas)]:
+            areas.append(_with_labels(around(chosen), lines, prose))
+    for image in map(around, clusters(page.images, 2)):
+        is_large = min(image.width, image.height) > SMALLEST_FIGURE and image.width > page.width / 4
+        if is_large and not any(area.holds(image) for area in areas) and not any(map(image.holds, lines)):
+            areas.append(image)
+    areas = [Box(max(0, a.left), max(0, a.top), min(page.width, a.right), min(page.height, a.bottom)) for a in areas]
+    areas = [area for area in areas if min(area.width, area.height) > SMALLEST_FIGURE / 2]
+    for area in areas:
+        page.take(area)
+    return areas
+
+
+def _is_prose(line: Line) -> bool:
+    is_label = FIGURE_CAPTION.match(line.text) or TABLE_CAPTION.match(line.text) or CREDIT.match(line.text)
+    return bool(is_label) or (len(line.runs) == 1 and width(line.text) > (20 if ends_sentence(line.text) else 48))
+
+
+def _is_picture(box: Box, page: Page, prose: list[Line]) -> bool:
+    """Neither a framed passage nor a table of rules alone."""
+    return sum(map(box.holds, prose)) < 3 and any(map(box.holds, page.images + page.drawings))
+
+
+def _is_beside(box: Box, caption: Line, captions: list[Line], page: Page) -> bool:
+    """A short caption at the margin need not reach under its centred figure."""
+    return box.left < page.width / 2 < box.right and not any(box.overlap(other) > 0 for other in captions)
+
+
+def _with_labels(area: Box, lines: list[Line], prose: list[Line]) -> Box:
+    column = Box(area.left - 4 * LABEL_REACH, 0, area.right + 4 * LABEL_REACH, 0)
+    labels = [line for line in lines if line not in prose and column.overlap(line) >= line.width]
+    for _ in range(2):
+        area = around(
+            [area, *(label for label in labels if label.overlap(area) > -LABEL_REACH and area.touches(label, 8))]
+        )
+    # Room for an axis title, whose turned text is not among the lines.
+    left = max([area.left - LABEL_REACH, *(line.right for line in prose if line.right < area.left)])
+    return Box(left, area.top - 2, area.right + 2, area.bottom + 2)

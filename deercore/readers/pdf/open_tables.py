@@ -1,0 +1,147 @@
+"""Tables with few lines or none, known by their text standing in columns."""
+
+import re
+from itertools import pairwise
+
+from deercore.readers.captions import FIGURE_CAPTION, SMALL_PRINT, TABLE_CAPTION
+from deercore.readers.grid import FIGURE_CELL, UNIT_LINE, is_figure
+from deercore.readers.lines import BULLET, ends_sentence
+from deercore.readers.pdf.cells import cell_text, checked_table, lowered, rows_of
+from deercore.readers.pdf.page import Box, Line, Page, Run, around
+
+# In ems.
+WIDEST_ROW_GAP = 4.6
+TALLEST_HEADER = 7
+LIST_NUMBER = re.compile(r"\[?\(?\w{1,3}[.)\]、]|\d+(?:\.\d+)+")
+
+
+def take_open_tables(page: Page) -> None:
+    lines = sorted(page.lines(), key=lambda line: line.baseline)
+    groups: list[list[Line]] = []
+    for line in filter(_is_row, lines):
+        group = next((group for group in groups[-3:] if _follows(group[-1], line, lines)), None)
+        if group is None:
+            groups.append([line])
+        else:
+            group.append(line)
+    for group in groups:
+        columns = _columns(group)
+        if len(columns) < 2 or len(group) < (2 if len(columns) > 2 and _counts(group[-1]) else 3):
+            continue
+        area = _with_edges(around(group, 1), group[0].size, lines, page.rules)
+        if rows := rows_of(page.take(area)):
+            rules = [rule for rule in page.rules if rule.width > rule.height and area.holds(rule)]
+            page.place(area, checked_table(*_grid(rows, columns, rules)))
+
+
+def _counts(line: Line) -> int:
+    return sum(bool(FIGURE_CELL.fullmatch(lowered(run.text))) for run in line.runs[1:])
+
+
+def _is_row(line: Line) -> bool:
+    runs = line.runs[1:] if BULLET.match(f"{line.runs[0].text} x") and len(line.runs[0].text) == 1 else line.runs
+    if len(runs) < 2 or line.monospaced or re.search(r"(?:\. ?){4}|@", line.text) or line.text.count("\\(") > 2:
+        return False
+    gaps = [(after.left - before.right) / line.size for before, after in pairwise(runs)]
+    if len(runs) == 2 and (LIST_NUMBER.fullmatch(runs[0].text) or re.fullmatch(r"\(\d+\)", runs[1].text)):
+        return False
+    # Justified prose has wide gaps too, but they are even and never very wide.
+    return _counts(line) * 2 >= len(gaps) or max(gaps) > 2.2 or (min(gaps) > 1.1 and max(gaps) > 1.3 * min(gaps))
+
+
+def _is_outside(line: Line, area: Box) -> bool:
+    """A caption, a note or prose, any of which ends a table."""
+    text = lowered(line.text)
+    if TABLE_CAPTION.match(text) or FIGURE_CAPTION.match(text) or SMALL_PRINT.match(text) or UNIT_LINE.fullmatch(text):
+        return True
+    return len(line.runs) == 1 and (line.width > 0.6 * area.width or (ends_sentence(text) and len(text) > 12))
+
+
+def _follows(last: Line, line: Line, lines: list[Line]) -> bool:
+    if line.overlap(last) <= 0 or line.baseline - last.baseline > WIDEST_ROW_GAP * line.size:
+        return False
+    area = around([last, line])
+    between = (other for other in lines if last.baseline < other.baseline < line.baseline and other.overlap(area) > 0)
+    return not any(_is_outside(other, area) or other.size > 1.15 * line.size for other in between)
+
+
+def _with_edges(area: Box, size: float, lines: list[Line], rules: list[Box]) -> Box:
+    """Reach up to the rule above the header, and down to the one under the last row."""
+    across = [
+        rule for rule in rules if rule.overlap(area) > 0.2 * area.width or rule.overlap(area) > 0.9 * rule.width > 20
+    ]
+    outside = [
+        line for line in lines if line.overlap(area) > 0 and (_is_outside(line, area) or line.size > 1.15 * size)
+    ]
+    ceiling = max([area.top - TALLEST_HEADER * size, *(line.middle for line in outside if line.middle < area.top)])
+    floor = min([area.bottom + 2.5 * size, *(line.middle for line in outside if line.middle > area.bottom)])
+    edges = [rule for rule in across if ceiling < rule.middle < floor and rule.width < 1.5 * area.width]
+    return around([area, *edges])
+
+
+def _columns(rows: list[Line]) -> list[Box]:
+    """The bands that the fullest rows cover."""
+    data = [row for row in rows if _counts(row)]
+    counts = sorted(len(row.runs) for row in (data if len(data) * 2 >= len(rows) else rows))
+    full = [row for row in (data if len(data) * 2 >= len(rows) else rows) if len(row.runs) >= counts[len(counts) // 2]]
+    columns: list[Box] = []
+    for run in sorted((run for row in full for run in row.runs), key=lambda run: run.left):
+        if columns and run.left < columns[-1].right:
+            columns[-1] = around([columns[-1], run])
+        else:
+            columns.append(around([run]))
+    return columns
+
+
+def _grid(rows: list[list[Run]], columns: list[Box], rules: list[Box]) -> tuple[list[list[str]], int]:
+    figures = (index for index, row in enumerate(rows) if any(is_figure(lowered(run.text)) for run in row[1:]))
+    header_rows = next(figures, 1)
+    while header_rows > 1 and len(rows[header_rows - 1]) == 1 and _nearest(rows[header_rows - 1][0], columns) == 0:
+        header_rows -= 1
+    if header_rows > 5 or (header_rows > 1 and all(len(row) == len(columns) for row in rows[:2])):
+        header_rows = 1
+    header: list[list[Run]] = [[] for _ in columns]
+    for index, row in enumerate(rows[:header_rows]):
+        below = rows[index + 1] if index + 1 < header_rows else []
+        for run in row:
+            for column in _headed(run, row, below, columns, rules):
+                header[column].append(run)
+    body: list[list[list[Run]]] = []
+    for row in rows[header_rows:]:
+        if not body or not _wraps(body[-1], row, columns):
+            body.append([[] for _ in columns])
+        for run in row:
+            body[-1][_nearest(run, columns)].append(run)
+    return [[cell_text(cell) for cell in row] for row in [header, *body]], 1
+
+
+def _nearest(run: Box, columns: list[Box]) -> int:
+    if run.left <= columns[0].right and run.overlap(columns[0]) > 0:
+        return 0
+    return max(range(len(columns)), key=lambda index: run.overlap(columns[index]))
+
+
+def _headed(run: Run, row: list[Run], below: list[Run], columns: list[Box], rules: list[Box]) -> list[int]:
+    """The columns under a heading: those over its own short rule, or else those whose headings are nearest to it."""
+    for rule in rules if below else []:
+        is_own = 0 < rule.middle - run.baseline < run.size and [one for one in row if rule.overlap(one) > 0] == [run]
+        if is_own and rule.left > columns[0].right - run.size:
+            return [index for index, column in enumerate(columns) if rule.left <= column.centre <= rule.right]
+    groups = [one for one in row if below and one.right > below[0].left]
+    if run in groups and len(below) >= 2 * len(groups) and len(below) >= len(columns) - 2 and len(groups) > 1:
+        own = [one for one in below if min(groups, key=lambda group: abs(group.centre - one.centre)) is run]
+        return [_nearest(one, columns) for one in own]
+    spanned = [index for index, column in enumerate(columns) if run.overlap(column) > 0.4 * column.width]
+    return spanned if below and len(spanned) > 1 else [_nearest(run, columns)]
+
+
+def _wraps(above: list[list[Run]], row: list[Run], columns: list[Box]) -> bool:
+    """Whether a line goes on with the cells of the row above."""
+    if any(above[_nearest(run, columns)] and FIGURE_CELL.fullmatch(run.text) for run in row):
+        return False
+    if _nearest(row[0], columns) > 0:
+        return True
+    if not above[0]:
+        return len(row) == 1 and row[0].baseline - next(filter(None, above))[0].baseline < row[0].size
+    is_unfinished = above[0][-1].text.endswith(("/", ",", "-", " and", " of", " or")) or row[0].text[0].islower()
+    return is_unfinished and (len(row) == 1 or not any(above[1:]))

@@ -1,0 +1,133 @@
+"""What is on a PDF page, in points from its top left corner."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from deercore.readers.draft import Part
+
+
+@dataclass
+class Box:
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.bottom - self.top
+
+    @property
+    def centre(self) -> float:
+        return (self.left + self.right) / 2
+
+    @property
+    def middle(self) -> float:
+        return (self.top + self.bottom) / 2
+
+    def overlap(self, other: "Box") -> float:
+        """The width that both cover; negative where they stand apart."""
+        return min(self.right, other.right) - max(self.left, other.left)
+
+    def holds(self, other: "Box") -> bool:
+        return self.left <= other.centre <= self.right and self.top <= other.middle <= self.bottom
+
+    def touches(self, other: "Box", slack: float) -> bool:
+        return self.overlap(other) > -slack and self.top - slack < other.bottom and other.top - slack < self.bottom
+
+
+@dataclass
+class Run(Box):
+    """Text on one baseline with no wide gap in it. Raised text stands between ⟦ and ⟧."""
+
+    text: str
+    size: float
+    baseline: float
+    bold: bool
+    monospaced: bool
+
+
+@dataclass
+class Line(Run):
+    runs: list[Run]
+
+
+@dataclass
+class Placed(Box):
+    """A table or a figure, with the notes that came out of it."""
+
+    parts: list[Part]
+
+
+@dataclass
+class Page:
+    number: int
+    width: float
+    height: float
+    runs: list[Run] = field(default_factory=list)
+    rules: list[Box] = field(default_factory=list)
+    drawings: list[Box] = field(default_factory=list)
+    images: list[Box] = field(default_factory=list)
+    placed: list[Placed] = field(default_factory=list)
+
+    def take(self, area: Box) -> list[Run]:
+        """Remove and give the runs in an area."""
+        inside = [run for run in self.runs if area.holds(run)]
+        self.runs = [run for run in self.runs if not area.holds(run)]
+        return inside
+
+    def place(self, area: Box, parts: list[Part]) -> None:
+        self.placed.append(Placed(area.left, area.top, area.right, area.bottom, parts))
+
+    def lines(self) -> list[Line]:
+        """Runs drawn one after another on one baseline, unless they are the prose of two columns."""
+        groups: list[list[Run]] = []
+        for run in self.runs:
+            last = groups[-1][-1] if groups else None
+            if (
+                last
+                and abs(run.baseline - last.baseline) < 0.4 * run.size
+                and run.left > last.right - run.size
+                and min(run.width, last.width) < 14 * run.size
+            ):
+                groups[-1].append(run)
+            else:
+                groups.append([run])
+        return [_line(group) for group in groups]
+
+
+def around(boxes: Iterable[Box], margin: float = 0) -> Box:
+    lefts, tops, rights, bottoms = zip(*((box.left, box.top, box.right, box.bottom) for box in boxes), strict=True)
+    return Box(min(lefts) - margin, min(tops) - margin, max(rights) + margin, max(bottoms) + margin)
+
+
+def clusters(boxes: list[Box], slack: float) -> list[list[Box]]:
+    """Groups of boxes whose outlines touch, from the top down."""
+    groups: list[tuple[Box, list[Box]]] = []
+    for box in sorted(boxes, key=lambda box: box.top):
+        touched = [group for group in groups[-50:] if group[0].touches(box, slack)]
+        groups[-50:] = [group for group in groups[-50:] if not group[0].touches(box, slack)]
+        members = touched[0][1] if touched else []
+        members += [box, *(member for _, others in touched[1:] for member in others)]
+        groups.append((around([box, *(outline for outline, _ in touched)]), members))
+    return [members for _, members in groups]
+
+
+def _line(runs: list[Run]) -> Line:
+    box, main = around(runs), max(runs, key=lambda run: len(run.text))
+    return Line(
+        box.left,
+        box.top,
+        box.right,
+        box.bottom,
+        text=" ".join(run.text for run in runs),
+        size=main.size,
+        baseline=main.baseline,
+        bold=main.bold and all(run.bold or len(run.text) < 6 for run in runs),
+        monospaced=all(run.monospaced for run in runs),
+        runs=runs,
+    )

@@ -1,0 +1,101 @@
+"""Tables with a border around each cell."""
+
+from bisect import bisect
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
+
+from deercore.readers.draft import Part, Text
+from deercore.readers.grid import is_figure
+from deercore.readers.lines import ends_sentence, join_lines, width
+from deercore.readers.pdf.cells import cell_text, checked_table, has_figures
+from deercore.readers.pdf.page import Box, Page, Run, around, clusters
+
+SLACK = 3.0
+MAX_CELLS = 5_000
+# A cell, as the indexes of the grid's lines around it: left, top, right, bottom.
+Cell = tuple[int, int, int, int]
+
+
+def take_ruled_tables(page: Page) -> None:
+    for rules in clusters(page.rules, SLACK):
+        area = around(rules)
+        upright = [rule for rule in rules if rule.height > rule.width]
+        level = [rule for rule in rules if rule.height <= rule.width]
+        xs = _distinct([area.left, area.right, *(rule.centre for rule in upright)])
+        ys = _distinct([area.top, area.bottom, *(rule.middle for rule in level)])
+        if len(xs) < 3 or len(ys) < 2 or len(xs) * len(ys) > MAX_CELLS:
+            continue
+        grid = _cells(xs, ys, upright, level)
+        content: dict[Cell, list[Run]] = defaultdict(list)
+        for run in filter(area.holds, page.runs):
+            content[grid[bisect(ys[1:-1], run.middle)][bisect(xs[1:-1], run.centre)]].append(run)
+        # Several figures in a cell: only some of the table's lines are drawn.
+        crowded = sum(sum(is_figure(run.text) for run in runs) > 1 for runs in content.values())
+        if len(content) < 2 or crowded * 5 > len(content) or len(content) * 4 < len({c for row in grid for c in row}):
+            continue
+        page.take(area)
+        page.place(
+            area, list(_parts(grid, defaultdict(str, {cell: cell_text(runs) for cell, runs in content.items()})))
+        )
+
+
+def _distinct(positions: list[float]) -> list[float]:
+    kept: list[float] = []
+    for position in sorted(positions):
+        if not kept or position - kept[-1] > SLACK:
+            kept.append(position)
+    return kept
+
+
+def _cells(xs: list[float], ys: list[float], upright: list[Box], level: list[Box]) -> list[list[Cell]]:
+    """For each square of the grid, the cell that covers it."""
+    grid: list[list[Cell]] = []
+    for row, (top, bottom) in enumerate(pairwise(ys)):
+        walls = [rule.centre for rule in upright if rule.top < (top + bottom) / 2 < rule.bottom]
+        ceiling = [rule for rule in level if abs(rule.middle - top) <= SLACK]
+        inner = [index for index, x in enumerate(xs[1:-1], 1) if any(abs(x - wall) <= SLACK for wall in walls)]
+        grid.append([])
+        for left, right in pairwise([0, *inner, len(xs) - 1]):
+            centre = (xs[left] + xs[left + 1]) / 2
+            above = grid[row - 1][left] if row else None
+            is_open = not any(rule.left < centre < rule.right for rule in ceiling)
+            merged = above if above and is_open and (above[0], above[2]) == (left, right) else None
+            grid[row] += [merged or (left, row, right, row + 1)] * (right - left)
+    return grid
+
+
+def _parts(grid: list[list[Cell]], texts: dict[Cell, str]) -> Iterator[Part]:
+    """One frame may hold several tables, with notes and titles in rows of their own between them."""
+    held: list[list[Cell]] = []
+    for row, following in zip(grid, [*grid[1:], None], strict=True):
+        cells = [texts[cell] for cell in dict.fromkeys(row)]
+        if len(cells) == 1:
+            text = join_lines(cells[0])
+            is_note = width(text) > 80 or ends_sentence(text)
+            if is_note or not held or following is None or not _same_columns(held[-1], following):
+                yield from _table(held, texts)
+                held = []
+                yield Text(text, "note" if is_note else "caption")
+                continue
+        is_new_header = not cells[0] and all(cells[1:]) and not has_figures(cells) and len(cells) > 2
+        if held and ((is_new_header and has_figures([texts[c] for c in held[-1]])) or not _same_columns(held[-1], row)):
+            yield from _table(held, texts)
+            held = []
+        held.append(row)
+    yield from _table(held, texts)
+
+
+def _same_columns(one: list[Cell], other: list[Cell]) -> bool:
+    first, second = ({cell[0] for cell in row} for row in (one, other))
+    return first <= second or second <= first
+
+
+def _table(rows: list[list[Cell]], texts: dict[Cell, str]) -> list[Part]:
+    if not rows:
+        return []
+    columns = sorted({cell[0] for row in rows for cell in row})
+    cells = [[texts[row[column]] for column in columns] for row in rows]
+    # The header goes down as far as a cell of its first row does.
+    header_rows = max(1, sum(any(cell in rows[0] for cell in row) for row in rows[:3]))
+    return checked_table(cells, 1 if has_figures(cells[header_rows - 1]) else header_rows)

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from deercast.cli import init, make, upkeep
+from deercast.cli import init, make, upkeep, voices
 from deercast.cli.view import console
 from deercast.result import Failure
 from deercore.errors import DeercastError
@@ -24,7 +24,7 @@ for panel, commands in {
     "Make": (make.convert, make.research, make.speak, make.deck),
     "Change": (make.resume, make.revise),
     "Publish": (make.video, make.feed),
-    "Set up": (init.init, upkeep.doctor, upkeep.cache),
+    "Set up": (init.init, upkeep.doctor, voices.voices, upkeep.cache),
 }.items():
     for command in commands:
         app.command(rich_help_panel=panel)(command)

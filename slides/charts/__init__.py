@@ -1,0 +1,1 @@
+"""Charts and tables made of a report's tables. Every value is copied by code."""

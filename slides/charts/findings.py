@@ -1,0 +1,59 @@
+"""What a series or a change shows, in a sentence."""
+
+import re
+
+from deercore.language import UNSPACED
+from deercore.numbers import format_number
+from deercore.tables import Change, Series
+from slides.charts.amounts import amount
+from slides.phrases import Phrases
+
+
+def series_findings(series: Series, name: str, words: Phrases) -> list[str]:
+    """The main finding first."""
+    top, bottom = series.highest, series.lowest
+    if series.order == "time" and not series.is_change:
+        return _trend(series, name, words)
+    value = amount(top, words)
+    last = _say(words, "lowest", name=name, label=bottom.label, value=amount(bottom, words))
+    tied = [point for point in series.points if point.value == top.value]
+    label = " / ".join(point.label for point in tied)
+    if series.order != "free" or len(tied) > 1:
+        return [_say(words, "highest", name=name, label=label, value=value), last]
+    first = _say(words, "share" if series.is_parts else "leads", name=name, label=label, value=value)
+    second = sorted(series.points, key=lambda point: -point.value)[1]
+    if second.value == bottom.value:
+        return [first]
+    rest = {"second": second.label, "second_value": amount(second, words)}
+    return [first, _say(words, "next", label=bottom.label, value=amount(bottom, words), **rest)]
+
+
+def change_finding(change: Change, words: Phrases) -> str:
+    way = {1: "up", -1: "down", 0: "unchanged"}[change.direction]
+    values = {"name": change.name, "value": amount(change.current, words), "prior": amount(change.prior, words)}
+    if change.direction and not change.percent:
+        return _say(words, f"{way}_from", **values)
+    return _say(words, way, percent=signed_percent(change, words).lstrip("+-"), **values)
+
+
+def signed_percent(change: Change, words: Phrases) -> str:
+    if not change.percent:
+        return ""
+    return f"{'-' if change.direction < 0 else '+'}{format_number(abs(change.percent.value), words.language)}%"
+
+
+def _trend(series: Series, name: str, words: Phrases) -> list[str]:
+    first, last, top = series.points[0], series.points[-1], series.highest
+    way = "rise" if last.value > first.value else "fall" if last.value < first.value else "level"
+    ends = {"first": amount(first, words), "start": first.label, "last": amount(last, words), "end": last.label}
+    overall = _say(words, way, name=name, **ends)
+    if top.value in (first.value, last.value):
+        return [overall]
+    return [_say(words, "peak", name=name, value=amount(top, words), label=top.label), overall]
+
+
+def _say(words: Phrases, phrase: str, **values: str) -> str:
+    text = words.say(phrase, s="" if words.find("plural", values.get("name", "")) else "s", **values)
+    if words.language in UNSPACED:
+        return re.sub(r"(?<=[\u3000-\u9fff]) (?=[\u3000-\u9fff\uff00-\uffef])", "", text)
+    return text

@@ -1,0 +1,23 @@
+"""The two stages' files, and the keys that say whether they are current."""
+
+from deercore.files import digest, file_digest
+from deercore.report import Report
+from deercore.run import Run
+from slides.outline import FigureSlide, Outline
+from slides.outline_file import figure_file, outline_json
+
+OUTLINE_FILE = "outline.json"
+DECK_FILE = "slides.pptx"
+WRITING_OPTIONS = {"slides", "language", "audience", "focus", "strict"}
+
+
+def outline_key(run: Run, report: Report) -> str:
+    """The theme and the template are no part of it, so a new look is never paid for."""
+    options = run.options.model_dump(include=WRITING_OPTIONS)
+    return digest(report.model_dump(exclude_defaults=True), options, run.chat.fingerprint if run.chat else None)
+
+
+def deck_key(run: Run, outline: Outline) -> str:
+    paths = [slide.path for slide in outline.slides if isinstance(slide, FigureSlide)]
+    pictures = [file_digest(figure_file(run.folder.path, path)) for path in paths]
+    return digest(outline_json(outline), pictures, run.options.theme, file_digest(run.options.template))

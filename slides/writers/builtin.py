@@ -1,0 +1,134 @@
+"""The writer that needs no model: it chooses, shortens and arranges the report's own words."""
+
+import asyncio
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import groupby
+
+from deercore.errors import InputError
+from deercore.facts import Check
+from deercore.report import Report
+from deercore.run import Run
+from slides.fitting import Fitter
+from slides.outline import Slide, TableSlide
+from slides.writers import frame
+from slides.writers.draft import Draft
+from slides.writers.exhibits import exhibit_offers
+from slides.writers.key_figures import key_figure_offers
+from slides.writers.lines import Said
+from slides.writers.material import Material
+from slides.writers.overviews import overview_offers
+from slides.writers.selection import Selection
+from slides.writers.table_slides import tables_of
+from slides.writers.text_slides import text_offers, verbatim_slide
+
+USUAL_SLIDES = range(10, 17)
+WORDS_A_SLIDE = 550
+# Unless the user asks for so many, a slide that is worse than this is left out.
+LEAST_MERIT = 0.3
+FEWEST_WITH_SOURCES = 6
+FEWEST_WITH_AGENDA = 8
+FEWEST_WITH_DIVIDERS = 15
+SLIDES_A_DIVIDER = 3
+
+
+class BuiltinWriter:
+    def __init__(self, run: Run, report: Report, fitter: Fitter) -> None:
+        self.findings: dict[str, list[Check]] = {}
+        self.material = material = Material(report, fitter.language, run.options.focus)
+        self._run, self._fitter = run, fitter
+        words = sum(stretch.words for stretch in material.stretches)
+        self.total = run.options.slides or min(USUAL_SLIDES[0] + round(words / WORDS_A_SLIDE), USUAL_SLIDES[-1])
+        self._tables = tables_of(material)
+        self._said = Said()
+        self._closing = frame.closing_lines(material, self._said)
+        self._said.add([], self._closing)
+        self._picks = self._pick()
+        self._picked: list[Draft] = []
+
+    async def plan(self) -> list[Draft]:
+        return await asyncio.to_thread(lambda: self.arrange(self.best(self.total)))
+
+    async def write(self, draft: Draft) -> Slide:
+        return draft.slide
+
+    def best(self, count: int) -> list[Draft]:
+        """The best slides of content, at most so many."""
+        while len(self._picked) < count and (draft := next(self._picks, None)):
+            self._picked.append(draft)
+        if not self._picked:
+            raise InputError(
+                "The report has nothing that a slide could show.", "Give a report with some text or a table."
+            )
+        return self._picked[:count]
+
+    def arrange(self, ranked: list[Draft]) -> list[Draft]:
+        """The deck of the right length that the first of these drafts make."""
+        material, total = self.material, self.total
+        head = [frame.cover(material)]
+        has_agenda = total >= FEWEST_WITH_AGENDA and bool(frame.agenda(material, self._within(ranked, total - 4)))
+        has_sources = total >= FEWEST_WITH_SOURCES and bool(frame.sources(material, []))
+        room = total - 2 - has_agenda - has_sources
+        content = self._within(ranked, room)
+
+        said = Said()
+        for draft in content:
+            said.add([draft.slide.title, *draft.keys], draft.lines)
+        said.add([], self._closing)
+        last = frame.takeaways(
+            material, self._closing, [line for table in self._tables for line in table.moves(said)], said
+        )
+        if not last:
+            room += 1
+            content = self._within(ranked, room)
+        body = self._divided(ranked, room) or content
+        content = [draft for draft in body if draft.slide.kind != "section"]
+        agenda = frame.agenda(material, content) if has_agenda and len(content) > 3 else None
+        return [*head, *filter(None, [agenda, *body, last, frame.sources(material, content) if has_sources else None])]
+
+    def _pick(self) -> Iterator[Draft]:
+        material = self.material
+        offers = [
+            *(offer for table in self._tables for offer in table.offers()),
+            *exhibit_offers(material, self._run.folder.path),
+            *key_figure_offers(material),
+            *overview_offers(material),
+            *text_offers(material),
+        ]
+        found = False
+        for draft in Selection(material, offers, self._said, self.total - 4):
+            if self._run.options.slides or not found or draft.merit >= LEAST_MERIT:
+                found = True
+                yield draft
+        if not found:
+            yield from Selection(
+                material, [partial(verbatim_slide, material, each) for each in material.stretches], Said(), self.total
+            )
+
+    def _within(self, ranked: list[Draft], room: int) -> list[Draft]:
+        """The first drafts that fill so many slides, in the report's order. Only a table runs over several."""
+        chosen = []
+        for draft in ranked:
+            if room <= 0:
+                break
+            pages = self._fitter.pages(draft.slide) if isinstance(draft.slide, TableSlide) else 1
+            if pages > room:
+                draft, pages = replace(draft, slide=self._fitter.tightened(draft.slide)), 1
+            chosen.append(draft)
+            room -= pages
+        return sorted(chosen, key=lambda draft: draft.place)
+
+    def _divided(self, ranked: list[Draft], room: int) -> list[Draft] | None:
+        """The content with a slide before each chapter, if the deck is long and its chapters are too."""
+        chapters = _chapters(self._within(ranked, room))
+        if self.total < FEWEST_WITH_DIVIDERS or chapters < 2:
+            return None
+        content = self._within(ranked, room - chapters)
+        if len(content) < SLIDES_A_DIVIDER * chapters or chapters - _chapters(content) > 1:
+            return None
+        return frame.with_dividers(self.material, content)
+
+
+def _chapters(content: list[Draft]) -> int:
+    return sum(bool(chapter) for chapter, _ in groupby(content, key=lambda draft: draft.chapter))

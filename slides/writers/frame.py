@@ -1,0 +1,145 @@
+"""The slides around the content: cover, agenda, section dividers, takeaways and sources."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+from itertools import groupby
+
+from deercore.report import Reference
+from deercore.text import CITATION, clean
+from slides.notes import cited_numbers
+from slides.outline import AgendaSlide, CoverSlide, Link, Point, SectionSlide, SourcesSlide, TakeawaysSlide
+from slides.writers.draft import Draft
+from slides.writers.lines import Line, Said
+from slides.writers.material import Material, Stretch
+from slides.writers.phrasing import POINT, TITLE, length
+from slides.writers.text_slides import SLIDE_LENGTH, best_lines, drafted
+
+TAKEAWAYS = 4
+AGENDA_ITEMS = range(3, 9)
+MOST_LINKS = 8
+MOST_AUTHORS = 4
+LONGEST_LINK = 150
+
+
+def cover(material: Material) -> Draft:
+    report = material.report
+    title, subtitle = clean(report.title) or report.origin or material.words.say("agenda"), ""
+    parts = re.split(r": |：| [–—] |——", title, maxsplit=1)
+    if len(parts) == 2 and length(title) > TITLE / 2 and length(parts[0]) > 12:
+        title, subtitle = parts
+    authors = ", ".join(report.authors[:MOST_AUTHORS]) + (" et al." if len(report.authors) > MOST_AUTHORS else "")
+    slide = CoverSlide(
+        title=title,
+        subtitle=material.phraser.finished(subtitle),
+        byline=" · ".join(filter(None, [authors, report.date])),
+        notes=material.words.say("note_cover", title=title),
+        writer="builtin",
+    )
+    return Draft(slide)
+
+
+def agenda(material: Material, content: list[Draft]) -> Draft | None:
+    """The chapters that have slides; where they are too few, the sections."""
+    for names in (Counter(each.chapter for each in content), Counter(each.slide.kicker for each in content)):
+        del names[""]
+        most = dict(names.most_common(AGENDA_ITEMS[-1] + 2))
+        items = [name for name in names if name in most]
+        if len(items) >= AGENDA_ITEMS[0]:
+            notes = material.words.say("note_agenda", items=material.grammar.series(items))
+            points = [Point(text=name) for name in items]
+            return Draft(AgendaSlide(title=material.words.say("agenda"), points=points, notes=notes, writer="builtin"))
+    return None
+
+
+def with_dividers(material: Material, content: list[Draft]) -> list[Draft]:
+    deck, number = [], 0
+    for chapter, drafts in groupby(content, key=lambda draft: draft.chapter):
+        if chapter:
+            number += 1
+            kicker, notes = material.words.say("part", number=number), material.words.say("note_section", title=chapter)
+            deck.append(Draft(SectionSlide(title=chapter, kicker=kicker, notes=notes, writer="builtin")))
+        deck += drafts
+    return deck
+
+
+def closing_lines(material: Material, said: Said) -> list[Line]:
+    """The best of the report's own conclusion and summary, which the other slides then leave alone."""
+    lines = [
+        replace(line, score=line.score * (1.15 if material.cues.find("closing_heading", stretch.heading) else 1))
+        for stretch in material.stretches
+        if stretch.is_summary
+        for line in _verdicts(material, stretch)
+    ]
+    return _best_distinct(material, lines, said, TAKEAWAYS + 1)
+
+
+def takeaways(material: Material, closing: list[Line], spare: list[Line], said: Said) -> Draft | None:
+    """Where the report's own are too few, the best unsaid line of each chapter joins them, and then `spare`."""
+    lines = list(closing)
+    if len(lines) < TAKEAWAYS - 1:
+        best: dict[str, list[Line]] = {}
+        for stretch in material.stretches:
+            best.setdefault(stretch.chapter, []).extend(filter(said.is_new, _verdicts(material, stretch)))
+        ranked = [sorted(each, key=lambda line: -line.score) for each in best.values()]
+        others = [
+            replace(line, score=line.score * 0.8**rank) for each in ranked for rank, line in enumerate(each[:TAKEAWAYS])
+        ]
+        lines += _best_distinct(material, others + spare, said, TAKEAWAYS - len(lines))
+    if len(lines) < 2:
+        return None
+    slide = TakeawaysSlide(
+        title=material.words.say("takeaways"),
+        points=[Point(text=line.text) for line in lines],
+        notes=material.words.say("note_takeaways"),
+    )
+    draft = drafted(material, material.stretches[:1], slide, lines, 1)
+    slide.kicker = ""
+    summaries = [block.id for stretch in material.stretches if stretch.is_summary for block in stretch.blocks]
+    return replace(draft, passages=list(dict.fromkeys([*slide.sources, *summaries])))
+
+
+def _verdicts(material: Material, stretch: Stretch) -> list[Line]:
+    """The lines that hold with no heading or label above them."""
+    return [
+        replace(line, score=line.score * (1 if length(line.text) <= POINT else 0.85))
+        for line in stretch.lines
+        if material.phraser.is_sentence(line.text)
+        and not (line.label and not material.terms(line.label) & line.terms)
+        and not material.cues.find("leaning", line.text)
+        and not any(material.grammar.find(cue, line.text) for cue in ("procedure", "about_report", "first_person"))
+    ]
+
+
+def _best_distinct(material: Material, lines: list[Line], said: Said, most: int) -> list[Line]:
+    best = said.unsaid(sorted(lines, key=lambda line: -line.score)[: most * 5])
+    return sorted(best_lines(best, most, SLIDE_LENGTH * 1.15), key=lambda line: material.places[line.block_id])
+
+
+def sources(material: Material, content: list[Draft]) -> Draft | None:
+    """The references that the slides rest on most, or the report's first ones."""
+    references = [each for each in material.report.references if each.title or each.location]
+    if len(references) < 2:
+        return None
+    blocks = [material.passages[block_id].block for draft in content for block_id in draft.slide.sources]
+    cited = Counter(number for block in blocks for number in cited_numbers(block.text))
+    best = sorted(range(len(references)), key=lambda at: -cited[references[at].number or 0])[:MOST_LINKS]
+    slide = SourcesSlide(
+        title=material.words.say("sources"),
+        links=[_link(references[at]) for at in sorted(best)],
+        footnote=material.words.say("some_sources", total=len(references)) if len(references) > MOST_LINKS else "",
+        notes=material.words.say("note_sources"),
+        writer="builtin",
+    )
+    return Draft(slide)
+
+
+def _link(reference: Reference) -> Link:
+    title = clean(CITATION.sub("", reference.title)) or reference.location
+    # A search engine's clipped title, and a bibliography's volume and pages, are left at a full stop.
+    title = re.sub(r"\s*(?:\.\.\.|…)", "", title)
+    while (
+        length(title) > LONGEST_LINK and (shorter := title.rstrip(".").rpartition(". ")[0]) and length(shorter) > TITLE
+    ):
+        title = shorter
+    return Link(number=reference.number, title=title, location=reference.location)

@@ -1,0 +1,145 @@
+"""The things that a report says, each in a form short enough for a slide."""
+
+import re
+from dataclasses import dataclass, field, replace
+
+from deercore.report import ListBlock
+from deercore.statements import Statement
+from deercore.statements.ranking import content_terms
+from deercore.statements.tidy import heading, unnumbered
+from deercore.text import join_sentences
+from slides.outline import Point
+from slides.writers.phrasing import LONGEST_POINT, VERBATIM, Phraser, length, masked, showable, split_sentences
+
+LABEL_END = re.compile(r":(?:\s+|$)|：| [–—] |——")
+LONGEST_LABEL = 60
+# For a list item, which its author thought worth setting apart, where nothing else is known of it.
+PLAIN_SCORE = 0.55
+
+
+@dataclass(frozen=True)
+class Line:
+    # A phrase. It is empty for a label that only heads its children.
+    text: str
+    # In full, for the speaker.
+    spoken: str
+    block_id: str
+    score: float
+    terms: frozenset[str]
+    label: str = ""
+    # As a slide's title, where it can be one.
+    claim: str = ""
+    children: list["Line"] = field(default_factory=list)
+
+    def point(self) -> Point:
+        return Point(heading=self.label, text=self.text)
+
+
+class Said:
+    """What the deck has said so far."""
+
+    def __init__(self) -> None:
+        self._keys: set[str] = set()
+        self._by_term: dict[str, list[frozenset[str]]] = {}
+
+    def add(self, keys: list[str], lines: list[Line]) -> None:
+        self._keys.update(key.casefold() for key in [*keys, *(line.spoken for line in lines)])
+        for line in lines:
+            for term in line.terms:
+                self._by_term.setdefault(term, []).append(line.terms)
+
+    def __contains__(self, key: str) -> bool:
+        return key.casefold() in self._keys
+
+    def is_new(self, line: Line) -> bool:
+        near = {terms for term in line.terms for terms in self._by_term.get(term, [])}
+        return line.spoken not in self and not any(alike(line.terms, terms) for terms in near)
+
+    def unsaid(self, lines: list[Line]) -> list[Line]:
+        """The lines that repeat neither the deck nor each other, in order."""
+        kept: list[Line] = []
+        for line in lines:
+            if self.is_new(line) and not any(alike(line.terms, other.terms) for other in kept):
+                kept.append(line)
+        return kept
+
+
+def alike(one: frozenset[str], other: frozenset[str]) -> bool:
+    return len(one & other) >= 0.7 * max(min(len(one), len(other)), 5)
+
+
+def from_statement(statement: Statement, phraser: Phraser) -> Line | None:
+    text, language = phraser.phrase(statement.text), phraser.grammar.language
+    if length(text) > LONGEST_POINT or not phraser.stands_alone(text):
+        return None
+    leans = statement.first_person or statement.about_report or phraser.cues.find("leaning", text)
+    return Line(
+        text,
+        join_sentences([statement.text, *statement.sequel[:1]], language),
+        statement.block_id,
+        statement.score * (0.5 if leans else 1),
+        content_terms(text, language),
+        claim="" if leans else phraser.claim(statement.text),
+    )
+
+
+def from_list(block: ListBlock, known: list[Statement], phraser: Phraser) -> list[Line]:
+    """The top items with theirs beneath them. `known` are the block's statements, which lend their scores."""
+    top: list[Line] = []
+    above: list[tuple[int, Line]] = []
+    for item in block.items:
+        line = from_item(item.text, block.id, known, phraser)
+        above = [(level, parent) for level, parent in above if level < item.level]
+        (above[-1][1].children if above else top).append(line)
+        above.append((item.level, line))
+    return _pruned(top, phraser)
+
+
+def from_item(written: str, block_id: str, known: list[Statement], phraser: Phraser) -> Line:
+    """An item may be a fragment: its label or its list makes sense of it. Its text is empty if it cannot be shown."""
+    language = phraser.grammar.language
+    label, body = split_label(showable(written), phraser)
+    parts = split_sentences(body, language)
+    usable = [
+        part
+        for part in parts[: 3 if label else 1]
+        if length(text := phraser.phrase(part)) <= LONGEST_POINT and phraser.stands_alone(text)
+    ]
+    if not usable:
+        return Line("", label, block_id, PLAIN_SCORE, frozenset(), label)
+    text = phraser.phrase(usable[0])
+    terms = content_terms(text, language)
+    score = max((each.score for each in known[:40] if alike(each.terms, terms)), default=PLAIN_SCORE)
+    spoken = join_sentences([phraser.grammar.sentence(part) for part in parts[parts.index(usable[0]) :][:2]], language)
+    spoken = phraser.cues.say("pair", name=label, text=spoken) if label else spoken
+    line = Line(text, spoken, block_id, score, terms, label, phraser.claim(usable[0]))
+    introduces = not label and usable[0].endswith((":", "："))
+    if introduces and not phraser.is_sentence(text):
+        return replace(line, text="", claim="", label=text if length(text) <= LONGEST_LABEL else "")
+    return line
+
+
+def split_label(text: str, phraser: Phraser) -> tuple[str, str]:
+    text = unnumbered(text)
+    if end := LABEL_END.search(masked(text)):
+        written = text[: end.start()]
+        label = heading(written, phraser.grammar)
+        is_name = not re.search(r"[。，；;]|\. ", written) and not phraser.grammar.find("not_label", label)
+        if label and is_name and length(label) <= LONGEST_LABEL and not VERBATIM.search(written):
+            return label, text[end.end() :].strip()
+    return "", text
+
+
+def _pruned(lines: list[Line], phraser: Phraser) -> list[Line]:
+    kept: list[Line] = []
+    for line in lines:
+        if phraser.grammar.find("small_print", line.label):
+            continue
+        children = _pruned(line.children, phraser)
+        if children and not line.label and length(line.text) <= LONGEST_LABEL and not line.claim:
+            line = replace(line, text="", label=line.text)
+        if line.text or (line.label and children):
+            kept.append(replace(line, children=children))
+        else:
+            kept += children
+    return kept

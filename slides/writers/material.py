@@ -1,0 +1,172 @@
+"""A report as a slide writer sees it: chapters, and in them stretches that could each make a slide."""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import groupby
+
+from deercore.report import Block, ListBlock, Paragraph, Passage, Report, Section, Table
+from deercore.statements import Statement, statements
+from deercore.statements.grammar import grammar_of
+from deercore.statements.ranking import content_terms, standing
+from deercore.statements.tidy import heading
+from slides.phrases import phrases_of
+from slides.writers.lines import Line, from_item, from_list, from_statement, split_label
+from slides.writers.phrasing import Phraser, showable, split_sentences
+
+# Prose longer than this has moved on to another idea.
+STRETCH_WORDS = 320
+# However long, a table counts for about so many words.
+TABLE_WORDS = 150
+# A section that holds this much of the report only wraps the real chapters.
+WRAPPER_SHARE = 0.6
+FOCUS_GAIN = 3
+
+
+@dataclass
+class Stretch:
+    """A section's own blocks, or a run of them where the section is long."""
+
+    path: tuple[Section, ...]
+    blocks: list[Block]
+    # The nearest heading that says what it is about.
+    heading: str
+    chapter: str
+    words: float
+    # How much the audience cares: less for methods and appendices, more for the focus.
+    interest: float
+    # Its first of its section.
+    opens: bool
+    is_summary: bool
+    prose: list[Line] = field(default_factory=list)
+    lists: dict[str, list[Line]] = field(default_factory=dict)
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        """All that it says, in order, with lists flattened."""
+        order = {block.id: index for index, block in enumerate(self.blocks)}
+        found = [*self.prose, *(line for items in self.lists.values() for line in flattened(items))]
+        return sorted(found, key=lambda line: order[line.block_id])
+
+
+def flattened(lines: list[Line]) -> list[Line]:
+    return [each for line in lines for each in [line, *flattened(line.children)] if each.text]
+
+
+class Material:
+    def __init__(self, report: Report, language: str, focus: str = "") -> None:
+        self.report = report
+        self.grammar = grammar_of(report.language)
+        self.cues = phrases_of(report.language)
+        # In the deck's language, which may be another.
+        self.words = phrases_of(language)
+        self.phraser = Phraser(self.grammar, self.cues)
+        self.passages = report.passages()
+        self.places = {block_id: place for place, block_id in enumerate(self.passages)}
+        self._focus = self.terms(focus)
+        self._statements: dict[str, list[Statement]] = defaultdict(list)
+        for statement in sorted(statements(report, focus), key=lambda each: each.position):
+            self._statements[statement.block_id].append(statement)
+        self._sizes = {block_id: self._size(each.block) for block_id, each in self.passages.items()}
+        self._wrappers = self._find_wrappers()
+        self.stretches = [
+            self._stretch(run, opens=index == 0)
+            for _, section in groupby(self.passages.values(), key=lambda each: each.path[-1].id)
+            for index, run in enumerate(self._runs(list(section)))
+        ]
+
+    def terms(self, text: str) -> frozenset[str]:
+        return content_terms(text, self.report.language)
+
+    def name(self, section: Section) -> str:
+        return heading(section.title, self.grammar)
+
+    def is_plain(self, title: str) -> bool:
+        """Whether any report could have this heading."""
+        return not title or any(self.grammar.find(cue, title) for cue in ("plain_heading", "empty_label"))
+
+    def mentions(self, caption: str) -> list[tuple[Stretch, str]]:
+        """The sentences that refer to the figure or table whose caption starts with its number."""
+        found = self.cues.find("mention", caption)
+        return self._mentions.get((found["kind"].lower(), found["number"]), []) if found and not found.start() else []
+
+    @cached_property
+    def _mentions(self) -> dict[tuple[str, str], list[tuple[Stretch, str]]]:
+        found = defaultdict(list)
+        for stretch in self.stretches:
+            for block in stretch.blocks:
+                if isinstance(block, Paragraph) and self.cues.find("mention", block.text):
+                    for sentence in split_sentences(block.text, self.report.language):
+                        for mention in self.cues.find_all("mention", sentence):
+                            found[mention["kind"].lower(), mention["number"]].append((stretch, sentence))
+        return found
+
+    @cached_property
+    def _heading_counts(self) -> Counter[str]:
+        return Counter(map(self.name, self.report.all_sections()))
+
+    def _size(self, block: Block) -> float:
+        words = self.grammar.length(block.text)
+        return (
+            words
+            if isinstance(block, Paragraph | ListBlock)
+            else min(words, TABLE_WORDS if isinstance(block, Table) else 20)
+        )
+
+    def _find_wrappers(self) -> set[str]:
+        sizes: dict[str, float] = defaultdict(float)
+        for block_id, passage in self.passages.items():
+            for section in passage.path:
+                sizes[section.id] += self._sizes[block_id]
+        most = sum(self._sizes.values()) * WRAPPER_SHARE
+        return {each.id for each in self.report.all_sections() if len(each.sections) > 1 and sizes[each.id] > most}
+
+    def _runs(self, passages: list[Passage]) -> list[list[Passage]]:
+        runs: list[list[Passage]] = [[]]
+        words = 0.0
+        for passage in passages:
+            size = self._sizes[passage.block.id] if isinstance(passage.block, Paragraph | ListBlock) else 0
+            introduced = runs[-1] and runs[-1][-1].block.text.endswith((":", "："))
+            if size and words > STRETCH_WORDS / 2 and words + size > STRETCH_WORDS and not introduced:
+                runs.append([])
+                words = 0
+            runs[-1].append(passage)
+            words += size
+        return runs
+
+    def _stretch(self, passages: list[Passage], *, opens: bool) -> Stretch:
+        path, blocks = passages[0].path, [each.block for each in passages]
+        names = [name for name in map(self.name, path) if name and name != self.report.title]
+        # "Features" under each of five products says less than the product's name.
+        telling = [name for name in names if self._heading_counts[name] == 1] or names
+        chapters = [self.name(section) for section in path if section.id not in self._wrappers] or [self.name(path[-1])]
+        interest = standing(passages[0], self.grammar)
+        if self._focus:
+            named, told = self.terms(" ".join(names)), self.terms(" ".join(block.text for block in blocks))
+            interest *= 1 + FOCUS_GAIN * (len(named & self._focus) + len(told & self._focus)) / (2 * len(self._focus))
+        stretch = Stretch(
+            path,
+            blocks,
+            heading=telling[-1] if telling else "",
+            chapter="" if chapters[0] == self.report.title else chapters[0],
+            words=sum(self._sizes[block.id] for block in blocks),
+            interest=interest,
+            opens=opens,
+            is_summary=bool(names and self.grammar.find("summary_heading", names[-1])) and path[-1].title != "",
+        )
+        self._read(stretch)
+        return stretch
+
+    def _read(self, stretch: Stretch) -> None:
+        for block in stretch.blocks:
+            known = self._statements[block.id]
+            if isinstance(block, ListBlock):
+                stretch.lists[block.id] = from_list(block, known, self.phraser)
+            elif isinstance(block, Paragraph) and block.role in ("body", "quote"):
+                label, body = split_label(showable(block.text), self.phraser)
+                if label and not self.grammar.find("small_print", label) and re.search(r"\w", body):
+                    item = from_item(block.text, block.id, known, self.phraser)
+                    stretch.prose += [item] if item.text else []
+                    known = known[1:]
+                stretch.prose += filter(None, (from_statement(each, self.phraser) for each in known))

@@ -1,0 +1,127 @@
+"""Slides that take in several sections at once: a line for each, two set side by side, or a series of stages."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import pairwise
+
+from deercore.report import Section
+from slides.outline import BulletsSlide, Slide, Step, TimelineSlide
+from slides.writers.draft import Draft, Offer
+from slides.writers.lines import LONGEST_LABEL, Line, Said
+from slides.writers.material import Material, Stretch
+from slides.writers.phrasing import POINT, length
+from slides.writers.text_slides import (
+    MOST_POINTS,
+    MOST_STEPS,
+    SLIDE_LENGTH,
+    best_claim,
+    best_lines,
+    comparison,
+    drafted,
+    fullness,
+    titled,
+)
+
+# A section up to this long is fairly served by one line.
+BRIEF_WORDS = 170
+
+
+@dataclass(frozen=True)
+class Branch:
+    """A section with everything beneath it."""
+
+    name: str
+    stretches: list[Stretch]
+
+    def unsaid(self, said: Said) -> list[Line]:
+        return said.unsaid([line for stretch in self.stretches[:3] for line in stretch.lines])
+
+
+def overview_offers(material: Material) -> Iterator[Offer]:
+    beneath: dict[str, list[Stretch]] = defaultdict(list)
+    for stretch in material.stretches:
+        for section in stretch.path:
+            beneath[section.id].append(stretch)
+    for parent in [Section(sections=material.report.sections), *material.report.all_sections()]:
+        branches = [Branch(material.name(each), beneath[each.id]) for each in parent.sections if beneath[each.id]]
+        name = material.name(parent)
+        own = [stretch for stretch in beneath[parent.id] if stretch.path[-1] is parent]
+        for pair in pairwise(branches):
+            if _are_rivals(material, pair[0].name, pair[1].name):
+                yield partial(_side_by_side, material, name, pair)
+        if name:
+            for group in _groups(material, branches):
+                yield partial(_overview, material, Branch(name, own), group)
+
+
+def _groups(material: Material, branches: list[Branch]) -> Iterator[list[Branch]]:
+    """Runs of sibling sections that are few enough for one slide."""
+    named = [each for each in branches if length(each.name) <= LONGEST_LABEL and not material.is_plain(each.name)]
+    slides = -(-len(named) // MOST_STEPS)
+    for index in range(slides):
+        yield named[index * len(named) // slides : (index + 1) * len(named) // slides]
+
+
+def _are_rivals(material: Material, first: str, second: str) -> bool:
+    find = material.cues.find
+    if find("rival", first) and find("rival", second):
+        return True
+    sides = [(bool(find("one_side", name)), bool(find("other_side", name))) for name in (first, second)]
+    return sides == [(True, False), (False, True)]
+
+
+def _side_by_side(material: Material, name: str, pair: tuple[Branch, Branch], said: Said) -> Draft | None:
+    sides = [best_lines(branch.unsaid(said), 3, SLIDE_LENGTH * 0.65) for branch in pair]
+    if min(map(len, sides)) < 2:
+        return None
+    names = [branch.name for branch in pair]
+    title = titled(None, name, material, said)[0] or material.grammar.series(names)
+    sides = [[replace(line, label="") if line.claim else line for line in side] for side in sides]
+    lines = [*sides[0], *sides[1]]
+    stretches = [replace(stretch, heading=name) for branch in pair for stretch in branch.stretches]
+    return drafted(material, stretches, comparison(title, names, sides), lines, fullness(lines) * 1.35)
+
+
+def _overview(material: Material, parent: Branch, branches: list[Branch], said: Said) -> Draft | None:
+    told = [
+        (branch, line) for branch in branches if branch.name not in said and (line := _gist(material, branch, said))
+    ]
+    lines = said.unsaid([replace(line, label=branch.name) for branch, line in told])
+    claim = best_claim(material, parent.unsaid(said), parent.name, said)
+    title, worth = titled(claim, parent.name, material, said)
+    if len(lines) < 2 or not title:
+        return None
+    slide: Slide
+    if len(lines) == len(branches) > 2 and all(material.cues.find("stage", line.label) for line in lines):
+        slide = TimelineSlide(title=title, steps=[_stage(material, line) for line in lines])
+        worth *= 1.2
+    else:
+        lines = best_lines(lines, MOST_POINTS, SLIDE_LENGTH * 1.2)
+        slide = BulletsSlide(title=title, points=[line.point() for line in lines])
+    stretches = [replace(each, heading=parent.name) for branch, _ in told for each in branch.stretches[:2]]
+    brief = sum(stretch.words for stretch in stretches) <= BRIEF_WORDS * len(told)
+    merit = worth * fullness(lines) * (1.25 if brief else 1.1) * (1 if len(lines) > 2 else 0.8)
+    return drafted(material, stretches, slide, [*filter(None, [claim]), *lines], merit)
+
+
+def _gist(material: Material, branch: Branch, said: Said) -> Line | None:
+    """The line that best speaks for a section."""
+    subject = material.terms(branch.name)
+    lines = [line for line in branch.unsaid(said) if line.claim or not line.label]
+
+    def worth(line: Line) -> float:
+        on_subject = len(line.terms & subject) / max(len(subject), 1)
+        whole = material.phraser.is_sentence(line.text)
+        return (
+            line.score + 0.3 * on_subject + 0.2 * (line is lines[0]) + 0.3 * whole - 0.3 * (length(line.text) > POINT)
+        )
+
+    return max(lines, key=worth, default=None)
+
+
+def _stage(material: Material, line: Line) -> Step:
+    number = material.cues.find("stage", line.label)
+    label = number[0] if number else ""
+    return Step(label=label, heading=line.label.removeprefix(label).lstrip(" ,:：，.–—-"), text=line.text)

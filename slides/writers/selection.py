@@ -1,0 +1,75 @@
+"""Chooses slides one by one, for their merit, for covering the whole report, and for variety."""
+
+import bisect
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import takewhile
+
+from slides.writers.draft import Draft, Offer
+from slides.writers.lines import Said
+from slides.writers.material import Material
+
+MOST_BULLETS_IN_A_ROW = 3
+# What each earlier slide of its kind leaves of a slide's appeal.
+KIND_WEAR = {"bullets": 0.97, "chart": 0.93, "quote": 0.6, "formula": 0.8, "code": 0.85}
+USUAL_WEAR = 0.88
+SECTION_WEAR = 0.85
+
+
+class Selection:
+    def __init__(self, material: Material, offers: list[Offer], said: Said, count: int) -> None:
+        self._material = material
+        self._said = said
+        self._open = {index: (offer, draft) for index, offer in enumerate(offers) if (draft := offer(said))}
+        self._chosen: list[Draft] = []
+        self._taken: Counter[tuple[str, str]] = Counter()
+        words: dict[str, float] = defaultdict(float)
+        for stretch in material.stretches:
+            words[stretch.chapter] += stretch.words * stretch.interest
+        # A chapter ten times as long deserves more slides, but not ten times as many.
+        total = sum(size**0.7 for size in words.values()) or 1
+        self._due = {chapter: count * size**0.7 / total for chapter, size in words.items()}
+
+    def __iter__(self) -> Iterator[Draft]:
+        """The best first. Each is made of what the ones before it have left unsaid."""
+        fresh = set(self._open)
+        while self._open:
+            index = max(self._open, key=lambda at: self._appeal(self._open[at][1]))
+            offer, draft = self._open[index]
+            if index in fresh:
+                self._take(draft)
+                fresh.clear()
+                yield draft
+            elif remade := offer(self._said):
+                self._open[index] = (offer, remade)
+                fresh.add(index)
+            else:
+                del self._open[index]
+
+    def _take(self, draft: Draft) -> None:
+        self._said.add([draft.slide.title, *draft.keys], draft.lines)
+        bisect.insort(self._chosen, draft, key=lambda each: each.place)
+        self._taken.update([("chapter", draft.chapter), ("kind", draft.slide.kind), ("section", self._section(draft))])
+
+    def _appeal(self, draft: Draft) -> float:
+        kind, taken = draft.slide.kind, self._taken
+        need = ((self._due[draft.chapter] + 0.6) / (taken["chapter", draft.chapter] + 1)) ** 0.45
+        wear = (
+            KIND_WEAR.get(kind, USUAL_WEAR) ** taken["kind", kind]
+            * SECTION_WEAR ** taken["section", self._section(draft)]
+        )
+        run = self._bullets_around(draft.place)
+        if kind == "bullets":
+            wear *= 0.45 if run >= MOST_BULLETS_IN_A_ROW else 1
+        elif run >= MOST_BULLETS_IN_A_ROW:
+            wear *= 1.5 if run > MOST_BULLETS_IN_A_ROW else 1.15
+        return float(draft.merit * need * wear)
+
+    def _section(self, draft: Draft) -> str:
+        return self._material.passages[draft.slide.sources[0]].path[-1].id
+
+    def _bullets_around(self, place: float) -> int:
+        at = bisect.bisect(self._chosen, place, key=lambda each: each.place)
+        reach = MOST_BULLETS_IN_A_ROW + 1
+        sides = (reversed(self._chosen[max(at - reach, 0) : at]), self._chosen[at : at + reach])
+        return sum(len(list(takewhile(lambda each: each.slide.kind == "bullets", side))) for side in sides)

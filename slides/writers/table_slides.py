@@ -1,0 +1,176 @@
+"""What a table can become: charts, key figures, a timeline, or the table itself."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+
+from deercore.numbers import find_quantities
+from deercore.report import Table
+from deercore.tables import Change, TableFacts, analyse
+from deercore.text import join_sentences
+from slides.charts.amounts import amount
+from slides.charts.findings import change_finding, signed_percent
+from slides.charts.grids import Grid, grid
+from slides.charts.plots import Plot, plots
+from slides.outline import ChartSlide, KeyFigure, KeyFiguresSlide, Slide, Step, TableSlide, TimelineSlide
+from slides.writers.draft import Draft, Offer
+from slides.writers.exhibits import Context, context_of
+from slides.writers.key_figures import MOST_FIGURES
+from slides.writers.lines import Line, Said
+from slides.writers.material import Material, Stretch
+from slides.writers.phrasing import TITLE, length
+from slides.writers.text_slides import MOST_STEPS, best_claim, drafted, titled
+
+ROWS_A_SLIDE = 9
+# A table with this share of its figures already shown is the same table again.
+REPEATED = 0.75
+LONGEST_NAME = 50
+
+
+def tables_of(material: Material) -> list["TableSlides"]:
+    return [
+        TableSlides(
+            material,
+            replace(stretch, is_summary=False),
+            block,
+            analyse(block, material.report.language, stretch.path[-1].title),
+            context_of(material, stretch, block),
+        )
+        for stretch in material.stretches
+        for block in stretch.blocks
+        if isinstance(block, Table) and block.rows
+    ]
+
+
+@dataclass(frozen=True)
+class TableSlides:
+    material: Material
+    stretch: Stretch
+    table: Table
+    facts: TableFacts
+    context: Context
+
+    def offers(self) -> Iterator[Offer]:
+        found = plots(self.facts, self._subject, self.material.words)
+        for rank, plot in enumerate(found[:3]):
+            yield partial(self._chart, replace(plot, merit=plot.merit * 0.6**rank))
+        if self.facts.changes and len({change.current.measure for change in self.facts.changes}) > 1:
+            yield self._key_figures
+        if shown := grid(self.table, self.facts, self.material.phraser, self.material.words):
+            yield partial(self._table, shown, bool(found))
+
+    def moves(self, said: Said) -> list[Line]:
+        """The changes that no slide has put in words: the takeaways of a report that is all tables."""
+        stated = [change for change in self.facts.changes if change.percent and length(change.name) <= LONGEST_NAME]
+        findings = [
+            change_finding(change, self.material.words)
+            for change in sorted(stated, key=lambda each: -each.current.value)
+        ]
+        texts = [self._with_reason(finding) for finding in findings if finding not in said][:2]
+        return [Line(text, self._sentences([text]), self.table.id, 0.7, self.material.terms(text)) for text in texts]
+
+    @property
+    def _subject(self) -> str:
+        return self.context.name or self.stretch.heading or self.material.report.title
+
+    def _chart(self, plot: Plot, said: Said) -> Draft | None:
+        keys = [f"{point.label} {point.value}" for point in plot.points]
+        if sum(key in said for key in keys) >= REPEATED * len(keys):
+            return None
+        lines = said.unsaid(self.context.lines)
+        findings = [finding for finding in plot.findings if finding not in said]
+        claim = best_claim(self.material, [line for line in lines if self._quotes(line.claim, plot)], "", said)
+        title = (
+            claim.claim if claim else next((each for each in findings if length(each) <= TITLE * 1.15), self._subject)
+        )
+        names = self.material.terms(" ".join(series.name for series in plot.chart.series))
+        remarks = [line for line in lines if line is not claim and line.claim and len(line.terms & names) > 1]
+        remark = max(remarks, key=lambda line: line.score, default=None) if len(plot.chart.series) > 1 else None
+        rest = [finding for finding in findings if finding != title][: 1 if remark else 2]
+        takeaway = self._sentences([*([remark.text] if remark else []), *map(self._with_reason, rest)])
+        slide = ChartSlide(title=title, chart=plot.chart, takeaway=takeaway, footnote=plot.footnote)
+        slide.notes = self._sentences([self.material.words.say("note_chart", title=plot.chart.title), *findings[:4]])
+        return self._drafted(slide, [claim, remark], plot.merit, [*keys, *rest])
+
+    def _quotes(self, claim: str, plot: Plot) -> bool:
+        """Whether the report's own sentence names a value that the chart shows, and whose it is."""
+        values = {figure.value for figure in find_quantities(claim, self.material.report.language)}
+        return any(point.value in values and point.label in claim for point in plot.points)
+
+    def _with_reason(self, finding: str) -> str:
+        """A change's finding, with the cause that its row gives."""
+        reasons = [each.index for each in self.facts.columns if self.material.cues.find("reason_column", each.header)]
+        for change in self.facts.changes if reasons else []:
+            reason = self.table.rows[change.current.row][reasons[0]].strip()
+            if reason and change_finding(change, self.material.words) == finding:
+                return self.material.words.say(
+                    "because", finding=finding, reason=self.material.phraser.first_phrase(reason)
+                )
+        return finding
+
+    def _key_figures(self, said: Said) -> Draft | None:
+        """A company's headline measures: the first rows, which are in different units and so make no one chart."""
+        words = self.material.words
+        changes = [
+            each for each in self.facts.changes if each.role in ("item", "total") and length(each.name) <= LONGEST_NAME
+        ]
+        changes = [each for each in changes if change_finding(each, words) not in said][:MOST_FIGURES]
+        if len(changes) < 2 or f"figures {self.table.id}" in said:
+            return None
+        findings = [change_finding(change, words) for change in changes]
+        slide = KeyFiguresSlide(title=findings[0], figures=[self._figure(change) for change in changes])
+        slide.notes = self._sentences(findings)
+        return self._drafted(slide, [], 1.3, [f"figures {self.table.id}", *findings])
+
+    def _figure(self, change: Change) -> KeyFigure:
+        words, period = self.material.words, change.prior.label
+        if change.percent:
+            detail = words.say("against", change=signed_percent(change, words), period=period)
+        else:
+            detail = words.say("prior", period=period, value=amount(change.prior, words))
+        return KeyFigure(value=amount(change.current, words), label=change.name, detail=detail)
+
+    def _table(self, shown: Grid, charted: bool, said: Said) -> Draft | None:
+        material = self.material
+        keys = [f"table {self.table.id}", *(" ".join(row) for row in shown.rows)]
+        if keys[0] in said or all(key in said for key in keys[1:]):
+            return None
+        findings = [
+            each for change in self.facts.changes if (each := change_finding(change, material.words)) not in said
+        ]
+        cells = material.terms(" ".join([self._subject, *shown.header, *(row[0] for row in shown.rows)]))
+        lines = [line for line in said.unsaid(self.context.lines) if len(line.terms & cells) > 1]
+        claim = best_claim(material, lines, self._subject, said)
+        title, worth = titled(
+            claim, findings[0] if findings and length(findings[0]) <= TITLE else self._subject, material, said
+        )
+        if not title:
+            return None
+        slide: Slide = self._timeline(title, shown) or TableSlide(
+            title=title,
+            caption=self.context.name if self.context.name != title else "",
+            header=shown.header,
+            rows=shown.rows,
+            footnote=shown.footnote,
+        )
+        items = material.grammar.series([row[0] for row in shown.rows[:ROWS_A_SLIDE] if row[0]] or shown.header)
+        slide.notes = self._sentences([material.words.say("note_table", items=items), *findings[:3]])
+        size = min(1, 0.55 + len(shown.rows) * len(shown.header) / 30) * (1 if len(shown.rows) <= ROWS_A_SLIDE else 0.7)
+        return self._drafted(slide, [claim], worth * size * (0.3 if charted else 0.95), keys)
+
+    def _timeline(self, title: str, shown: Grid) -> TimelineSlide | None:
+        """Dates with what happened at each."""
+        kinds = [column.kind for column in self.facts.columns]
+        dated = kinds[0] in ("year", "date") and set(kinds[1:]) == {"text"} and len(kinds) == len(shown.header) <= 3
+        if not dated or not 3 <= len(shown.rows) <= MOST_STEPS or not all(row[-1] for row in shown.rows):
+            return None
+        steps = [Step(label=row[0], heading="".join(row[1:-1]), text=row[-1]) for row in shown.rows]
+        return TimelineSlide(title=title, steps=steps)
+
+    def _sentences(self, phrases: list[str]) -> str:
+        return join_sentences([self.material.grammar.sentence(each) for each in phrases], self.material.words.language)
+
+    def _drafted(self, slide: Slide, lines: list[Line | None], merit: float, keys: list[str]) -> Draft:
+        slide.sources = [self.table.id]
+        draft = drafted(self.material, [self.stretch], slide, [line for line in lines if line], merit)
+        return self.context.placed(replace(draft, keys=keys))

@@ -1,0 +1,261 @@
+"""Slides of words: points under a title, two columns, and steps."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import groupby
+from statistics import fmean
+
+from deercore.numbers import find_quantities
+from deercore.report import ListBlock, Paragraph
+from deercore.text import join_sentences
+from slides.outline import BulletsSlide, Column, ComparisonSlide, Slide, Step, TableSlide, TimelineSlide
+from slides.writers.draft import Draft, Offer
+from slides.writers.lines import LONGEST_LABEL, Line, Said
+from slides.writers.material import Material, Stretch, flattened
+from slides.writers.phrasing import POINT, length, showable, split_sentences
+
+MOST_POINTS = 5
+PROSE_POINTS = 4
+MOST_STEPS = 6
+# All of a slide's points together.
+SLIDE_LENGTH = 430
+
+
+def text_offers(material: Material) -> Iterator[Offer]:
+    for stretch in material.stretches:
+        yield partial(points_slide, material, stretch)
+        yield partial(dated_slide, material, stretch)
+        for block_id, items in stretch.lists.items():
+            yield partial(list_slide, material, stretch, block_id, items)
+            for item in items:
+                if item.label and len(item.children) > 2:
+                    yield partial(
+                        list_slide, material, replace(stretch, heading=item.label, prose=[]), block_id, item.children
+                    )
+
+
+def drafted(material: Material, stretches: list[Stretch], slide: Slide, lines: list[Line], merit: float) -> Draft:
+    """Fills in what every slide of content has: its kicker, sources, notes and place."""
+    first = stretches[0]
+    lines = sorted(lines, key=lambda line: material.places[line.block_id])
+    slide.sources = list(dict.fromkeys([*slide.sources, *(line.block_id for line in lines)]))
+    slide.notes = join_sentences([slide.notes, *dict.fromkeys(line.spoken for line in lines)], material.report.language)
+    named = [slide.kicker, first.heading, first.chapter]
+    slide.kicker = next((name for name in named if name and name != slide.title and length(name) <= 70), "")
+    slide.writer = "builtin"
+    return Draft(
+        slide,
+        merit * fmean(stretch.interest for stretch in stretches) * (0.45 if first.is_summary else 1),
+        lines,
+        chapter=first.chapter,
+        place=min(material.places[block_id] for block_id in slide.sources),
+        passages=[block.id for stretch in stretches for block in stretch.blocks],
+    )
+
+
+def best_claim(material: Material, lines: list[Line], about: str, said: Said) -> Line | None:
+    """The line that would make the best title: a finding, on the subject, and early."""
+    subject = material.terms(about)
+
+    def worth(indexed: tuple[int, Line]) -> float:
+        index, line = indexed
+        on_subject = len(line.terms & subject) / len(subject) if subject else 0
+        finding = any(material.grammar.find(cue, line.claim) for cue in ("finding", "figure"))
+        return line.score + 0.4 * on_subject + 0.2 * (index == 0) + 0.12 * finding
+
+    claims = [(index, line) for index, line in enumerate(lines) if line.claim and line.claim not in said]
+    return max(claims, key=worth)[1] if claims else None
+
+
+def titled(claim: Line | None, heading: str, material: Material, said: Said) -> tuple[str, float]:
+    """A title, and how good it is. It is empty where there is none that the deck has not used."""
+    if claim:
+        return claim.claim, 1
+    if not heading or heading in said:
+        return "", 0
+    return heading, 0.55 if material.is_plain(heading) else 1 if material.phraser.claim(heading) else 0.85
+
+
+def best_lines(lines: list[Line], most: int, room: float = SLIDE_LENGTH) -> list[Line]:
+    """The best that fit on a slide together, in order. Short ones are preferred."""
+    chosen: list[int] = []
+    for index in sorted(range(len(lines)), key=lambda at: -lines[at].score / max(1, length(lines[at].text) / POINT)):
+        if len(chosen) < most and (size := length(lines[index].text)) <= room:
+            chosen.append(index)
+            room -= size
+    return [lines[index] for index in sorted(chosen)]
+
+
+def fullness(lines: list[Line]) -> float:
+    """How well the lines fill a slide, and how good they are."""
+    filled = min(1, 0.25 + 0.25 * len(lines)) * min(
+        1, 0.4 + sum(length(each.label + each.text) for each in lines) / 300
+    )
+    return filled * (0.45 + 0.6 * fmean(line.score for line in lines))
+
+
+def points_slide(material: Material, stretch: Stretch, said: Said) -> Draft | None:
+    """The stretch's finding as the title, over the best of what else it says."""
+    lines = said.unsaid(
+        [*stretch.prose, *(line for items in stretch.lists.values() for line in _plain(material, items))]
+    )
+    claim = (
+        best_claim(material, [line for line in lines if not line.label], stretch.heading, said)
+        if len(lines) > 2
+        else None
+    )
+    title, worth = titled(claim, stretch.heading, material, said)
+    points = best_lines([line for line in lines if line is not claim], PROSE_POINTS)
+    if not title or len(points) < 2:
+        return None
+    if not all(line.label for line in points):
+        points = [replace(line, label="") if line.claim else line for line in points]
+    slide = BulletsSlide(title=title, points=[line.point() for line in points])
+    return drafted(material, [stretch], slide, [*filter(None, [claim]), *points], worth * fullness(points) * 0.9)
+
+
+def _plain(material: Material, items: list[Line]) -> Iterator[Line]:
+    """The items that make sense away from their list."""
+    for item in items:
+        if item.text and (item.label or material.phraser.is_sentence(item.text)):
+            yield item
+        yield from (child for child in item.children if child.claim and not child.label)
+
+
+def list_slide(material: Material, stretch: Stretch, block_id: str, items: list[Line], said: Said) -> Draft | None:
+    """A list is a slide that its author has already made. Its shape decides the kind."""
+    block = material.passages[block_id].block
+    lead, lead_name = _lead_in(material, stretch, block_id, said)
+    name = lead_name or stretch.heading
+    groups = [(item, said.unsaid(flattened(item.children))) for item in items if item.label and not item.text]
+    groups = [(item, children) for item, children in groups if children]
+    lines = said.unsaid([line for item in items if (line := _summed_up(item, said))])
+    if not lead and len(lines) > 3 and not any(line.label for line in lines) and not _is_ordered(block):
+        lead = best_claim(material, lines, name, said)
+        lines = [line for line in lines if line is not lead]
+    title, worth = titled(lead, name, material, said)
+    if not title or len(lines) < 2:
+        return None
+    slide: Slide
+    if table := _as_table(title, groups):
+        slide, lines, merit = table, [child for _, children in groups for child in children], 1.0
+    elif len(items) == len(groups) == 2 and all(len(children) > 1 for _, children in groups):
+        sides = [best_lines(children, 3, SLIDE_LENGTH * 0.6) for _, children in groups]
+        slide = comparison(title, [item.label for item, _ in groups], sides)
+        lines = [*sides[0], *sides[1]]
+        merit = fullness(lines) * 1.1
+    elif steps := _as_steps(
+        material, lines, _is_ordered(block) and bool(material.cues.find("steps", f"{name} {title}"))
+    ):
+        slide, merit = TimelineSlide(title=title, steps=steps), fullness(lines) * 1.2
+    else:
+        brief = all(length(line.text) <= POINT / 2 for line in lines)
+        lines = best_lines(lines, MOST_POINTS + brief)
+        slide = BulletsSlide(title=title, points=[line.point() for line in lines])
+        merit = fullness(lines) * (1.1 if all(line.label for line in lines) else 1)
+    return drafted(material, [stretch], slide, [*filter(None, [lead]), *lines], worth * merit)
+
+
+def comparison(title: str, headings: list[str], sides: list[list[Line]]) -> ComparisonSlide:
+    left, right = (
+        Column(heading=heading, points=[line.point() for line in lines])
+        for heading, lines in zip(headings, sides, strict=True)
+    )
+    return ComparisonSlide(title=title, left=left, right=right)
+
+
+def _is_ordered(block: object) -> bool:
+    return isinstance(block, ListBlock) and block.ordered
+
+
+def _lead_in(material: Material, stretch: Stretch, block_id: str, said: Said) -> tuple[Line | None, str]:
+    """A finding in the paragraph before the list, and the list's name if that paragraph is only a name."""
+    index = next(index for index, block in enumerate(stretch.blocks) if block.id == block_id)
+    before = stretch.blocks[index - 1]
+    if not index or not isinstance(before, Paragraph):
+        return None, ""
+    name = showable(before.text).rstrip(":：")
+    if length(name) <= LONGEST_LABEL and not re.search(r"[.。,，]", name) and material.phraser.stands_alone(name):
+        is_name = not material.cues.find("bad_end", name) and not material.is_plain(name)
+        return None, name if is_name and not material.grammar.find("small_print", name) else ""
+    lines = said.unsaid([line for line in stretch.prose if line.block_id == before.id])
+    return best_claim(material, lines[-2:], stretch.heading, said), ""
+
+
+def _summed_up(item: Line, said: Said) -> Line | None:
+    """An item that is only a label speaks through the best item beneath it."""
+    if item.text:
+        return item
+    children = said.unsaid(flattened(item.children))
+    if not children:
+        return None
+    best = max(children, key=lambda child: child.score + 0.2 * (child is children[0]) + 0.2 * bool(child.claim))
+    return replace(best, label=item.label) if not best.label or best.claim else best
+
+
+def _as_table(title: str, groups: list[tuple[Line, list[Line]]]) -> TableSlide | None:
+    """Items that each list the same attributes."""
+    labels = {tuple(child.label for child in children) for _, children in groups}
+    if not 2 <= len(groups) <= 4 or len(labels) > 1 or not all(names := labels.pop()) or len(names) < 3:
+        return None
+    rows = [[name, *(children[index].text for _, children in groups)] for index, name in enumerate(names)]
+    return TableSlide(title=title, header=["", *(item.label for item, _ in groups)], rows=rows)
+
+
+def _as_steps(material: Material, lines: list[Line], in_order: bool) -> list[Step]:
+    if not 3 <= len(lines) <= MOST_STEPS:
+        return []
+    if all(_date(material, line.label) for line in lines):
+        return [Step(label=line.label, text=line.text) for line in lines]
+    if in_order or all(material.cues.find("stage", line.label) for line in lines):
+        return [Step(heading=line.label, text=line.text) for line in lines]
+    return []
+
+
+def dated_slide(material: Material, stretch: Stretch, said: Said) -> Draft | None:
+    """A timeline of the sentences that start with a date."""
+    events = []
+    for line in said.unsaid(stretch.lines):
+        opening, comma, rest = re.sub(", |，", "\n", line.text, count=1).partition("\n")
+        date = _date(material, opening) if comma and length(opening) < 26 else None
+        if date and material.phraser.is_sentence(rest) and material.cues.find("dated", opening):
+            events.append(
+                (date, Step(label=material.cues.without("dated", opening), text=material.phraser.finished(rest)), line)
+            )
+    events = [next(same) for _, same in groupby(sorted(events, key=lambda event: event[0]), key=lambda event: event[0])]
+    title, _ = titled(None, stretch.heading, material, said)
+    if len(events) < 3 or not title:
+        return None
+    best = best_lines([line for _, _, line in events], MOST_POINTS, SLIDE_LENGTH * 1.2)
+    slide = TimelineSlide(title=title, steps=[step for _, step, line in events if line in best])
+    return drafted(material, [stretch], slide, best, fullness(best) * 1.25)
+
+
+def _date(material: Material, text: str) -> tuple[int, ...] | None:
+    for figure in find_quantities(text, material.report.language):
+        if figure.kind == "year":
+            return (int(figure.value), 0, 0, 0)
+        if figure.date and figure.date.year:
+            return tuple(figure.date)
+    return None
+
+
+def verbatim_slide(material: Material, stretch: Stretch, said: Said) -> Draft | None:
+    """For a report that gives no better slide: its first sentences and items as they stand."""
+    language = material.report.language
+    lines = [
+        Line(text, text, block.id, 1, material.terms(text))
+        for block in stretch.blocks
+        if isinstance(block, Paragraph | ListBlock)
+        for row in block.text.splitlines()
+        for text in split_sentences(showable(row), language)
+    ]
+    points = best_lines(said.unsaid(lines), PROSE_POINTS, SLIDE_LENGTH * 2)
+    title = stretch.heading or material.report.title
+    if not points or title in said:
+        return None
+    return drafted(
+        material, [stretch], BulletsSlide(title=title, points=[line.point() for line in points]), points, 0.5
+    )

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from deercore.facts.mentions import Clause, Mention, Reading
+from deercore.facts.table_labels import Labels
 from deercore.numbers import Quantity, format_number, parse_cell, stated_unit
 from deercore.numbers.affixes import rescaled
 from deercore.numbers.stated import CURRENCY, UNIT
@@ -28,10 +29,16 @@ class Fact:
     noun: str = ""
     # Whether the source tells it as a rise (1) or a fall (-1).
     direction: int = 0
-    clause: Clause | None = None
+    mention: Mention | None = None
     cell: tuple[int, int] | None = None
     # Worked out from the source, not printed in it.
     derived: bool = False
+    # A cell's digits without the scale that its header gives them.
+    unscaled: bool = False
+
+    @property
+    def clause(self) -> Clause | None:
+        return self.mention.clause if self.mention else None
 
 
 @dataclass(eq=False)
@@ -55,16 +62,27 @@ class Source:
     def has_percentages(self) -> bool:
         return bool(PERCENTAGES.search(self.text))
 
+    @cached_property
+    def labels(self) -> tuple[Labels, Labels]:
+        """A table's row labels and the headers of its values."""
+        assert self.table
+        headers = [column.name if column.has_values else "" for column in self.table.columns]
+        return Labels(self.table.labels, self.language), Labels(headers, self.language)
+
     def read(self, text: str, cell: tuple[int, int] | None = None) -> list[Fact]:
         reading = Reading(MATH_MARKS.sub("", text), self.language)
         self.readings.append(reading)
         facts = [self._fact(mention, reading, cell) for mention in reading.mentions]
         self.facts += facts
+        for fact in facts:
+            # Chinese writers type W for 万, though it may also be watts.
+            if self.language == "zh" and fact.quantity.kind == "name" and fact.quantity.text[-1] in "Ww":
+                self.facts.append(replace(fact, quantity=rescaled(replace(fact.quantity, kind="number"), 1e4)))
         return facts
 
     def _fact(self, mention: Mention, reading: Reading, cell: tuple[int, int] | None) -> Fact:
         excerpt = reading.excerpt(mention.clause)
-        return Fact(mention.quantity, self, excerpt, mention.noun, mention.direction, mention.clause, cell)
+        return Fact(mention.quantity, self, excerpt, mention.noun, mention.direction, mention, cell)
 
     def count(self, number: int, what: str) -> None:
         self.facts.append(Fact(Quantity(number, 0, 0, str(number)), self, f"{number} {what}", derived=True))
@@ -95,12 +113,14 @@ def _table_source(table: Table, heading: str, language: str) -> Source:
     facts = analyse(table, language, heading)
     source = Source(table.id, table.text, language, table=facts)
     source.read("\n".join([table.caption, table.unit, *table.header]))
-    moves = {(point.row, point.column): c.direction for c in facts.changes for point in (c.current, c.prior)}
+    moves = _directions(facts)
     for row, cells in enumerate(table.rows):
         for column, cell in enumerate(cells):
             where = " / ".join(filter(None, [facts.labels[row], facts.columns[column].header]))
             if point := facts.cells.get((row, column)):
                 source.facts += _cell_facts(source, facts, point, cell, f"{where}: {cell}", moves.get((row, column), 0))
+            elif facts.columns[column].kind == "rank" and (rank := parse_cell(cell, language)):
+                source.facts.append(Fact(replace(rank, kind="ordinal"), source, f"{where}: {cell}"))
             elif cell:
                 place = None if column == facts.label_column else (row, column)
                 stated = stated_unit(table.header[column], language)
@@ -111,6 +131,18 @@ def _table_source(table: Table, heading: str, language: str) -> Source:
         source.count(count, "rows in the table")
     source.facts += _moves(source, facts)
     return source
+
+
+def _directions(table: TableFacts) -> dict[tuple[int, int], int]:
+    """The cells that can only be told as part of a rise, or only as part of a fall."""
+    if table.shape != "time_series":
+        return {(p.row, p.column): change.direction for change in table.changes for p in (change.current, change.prior)}
+    directions = {}
+    for series in table.series:
+        last = series.points[-1]
+        if series.order == "time" and series.lowest.value < series.highest.value:
+            directions[last.row, last.column] = (last is series.highest) - (last is series.lowest)
+    return directions
 
 
 def _cell_facts(source: Source, table: TableFacts, point: Point, cell: str, excerpt: str, move: int) -> Iterator[Fact]:
@@ -131,7 +163,7 @@ def _cell_facts(source: Source, table: TableFacts, point: Point, cell: str, exce
     # Beside its header, as on a slide, the cell may stand just as it is printed.
     printed = parse_cell(cell, source.language)
     if printed and printed.value != quantity.value:
-        yield replace(fact, quantity=printed, noun="as printed")
+        yield replace(fact, quantity=printed, unscaled=True)
 
 
 def _moves(source: Source, table: TableFacts) -> Iterator[Fact]:

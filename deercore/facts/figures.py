@@ -5,10 +5,11 @@ import re
 
 from deercore.facts.check import Check, Verdict
 from deercore.facts.conversation import is_conversational
+from deercore.facts.dates import date_of, same_date
 from deercore.facts.evidence import Fact, Source
-from deercore.facts.matching import comparable, date_of, rounds_to, same_date, turns_round
+from deercore.facts.matching import comparable, rounds_to, turns_round
 from deercore.facts.mentions import Mention, Reading
-from deercore.facts.placement import other_place
+from deercore.facts.placement import displaced, other_place
 
 NAME_STEM = re.compile(r"[A-Za-z][A-Za-z0-9]*[- ]?\Z")
 FROM = re.compile(r"(?:\bfrom|从|由)[^,，]{0,24}\Z", re.IGNORECASE)
@@ -44,7 +45,9 @@ class FigureCheck:
         told = claim.quantity
         if not fact.direction:
             return told.value == size
-        return bool(claim.direction or told.signed or told.kind == "multiple") and not TO.search(claim.before)
+        return bool(claim.direction or told.signed or told.kind in ("multiple", "points")) and not TO.search(
+            claim.before
+        )
 
     def _check(self, claim: Mention) -> Check | None:
         told, matches = claim.quantity, self.matches[claim]
@@ -54,6 +57,8 @@ class FigureCheck:
             return self._check_count(claim)
         if not matches:
             return self._missing(claim)
+        if rival := displaced(claim, self.facts, self.line, self.matches):
+            return _failed(claim, "misplaced", rival, f"stands where the source has {rival.quantity.text}")
         placed = [fact for fact in matches if not other_place(claim, fact, self.line, self.matches)]
         if not placed:
             place = other_place(claim, matches[0], self.line, self.matches)
@@ -122,7 +127,7 @@ class FigureCheck:
 
     def _missing(self, claim: Mention) -> Check:
         told = claim.quantity
-        printed = [fact for fact in self.facts if not fact.derived and fact.noun != "as printed"]
+        printed = [fact for fact in self.facts if not fact.derived and not fact.unscaled]
         if told.kind in ("year", "date"):
             rivals = [fact for fact in printed if fact.quantity.kind in ("year", "date")]
         else:

@@ -7,7 +7,7 @@ from deercore.facts.direction import BELOW_ZERO
 from deercore.facts.evidence import Fact
 from deercore.facts.mentions import Mention
 from deercore.numbers import Quantity
-from deercore.numbers.quantity import Date, same_currency
+from deercore.numbers.quantity import same_currency
 from deercore.numbers.vocabulary import UNITS
 
 EPSILON = 1e-9
@@ -29,12 +29,9 @@ def comparable(claim: Mention, fact: Fact, currencies: frozenset[str]) -> float 
     told, known = claim.quantity, fact.quantity
     size = abs(known.value)
     if known.kind in ("year", "date", "ordinal", "name"):
-        return size if told.kind in ("number", "ordinal", "name") and told.value == size and not told.unit else None
-    if (
-        fact.noun == "as printed"
-        and not SCALE_NAMED.search(claim.clause.text)
-        and (claim.noun or told.kind != known.kind)
-    ):
+        plain = told.kind in ("number", "ordinal", "name") and not told.unit and not re.search("[.,]", told.text)
+        return size if told.value == size and (plain or told.text == known.text) else None
+    if fact.unscaled and not SCALE_NAMED.search(claim.clause.text) and (claim.noun or told.kind != known.kind):
         return None
     bare = known.kind == "number" and not known.unit
     match told.kind, known.kind:
@@ -162,22 +159,3 @@ def turns_round(claim: Mention, fact: Fact) -> bool:
         return not (claim.direction < 0 or BELOW_ZERO.search(claim.clause.text))
     direction = (1 if known.value > 0 else -1) if known.signed and not fact.cell else fact.direction
     return claim.direction * (direction or int(known.signed)) < 0
-
-
-def date_of(quantity: Quantity) -> Date | None:
-    if quantity.date:
-        return quantity.date._replace(quarter=quantity.date.quarter or (quantity.date.month + 2) // 3)
-    whole = quantity.kind in ("year", "number", "name") and quantity.scale == 1 and quantity.value % 1 == 0
-    return Date(int(quantity.value)) if whole and 1000 <= quantity.value <= 2200 else None
-
-
-def same_date(told: Quantity, known: Quantity, years: set[int]) -> bool:
-    """`years` are all that the passages name: "March 3" may take its year from the heading."""
-    said, given = told.date or Date(int(told.value)), date_of(known)
-    if not given:
-        return False
-    if told.precision == 10:
-        return said.year <= given.year < said.year + 10
-    if said.year and not given.year and said.year in years and any(said[1:]):
-        given = given._replace(year=said.year)
-    return all(part in (0, other) for part, other in zip(said, given, strict=True))

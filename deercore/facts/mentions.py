@@ -15,6 +15,9 @@ CLAUSE_END = re.compile(r"[,;] |[，；、|]| [—–-] |—|\b(?:but|while|wher
 NOUN = re.compile(rf"[ -]([^\W\d_]{{3,}})\b(?<![\u3400-\u9fff])| ?({COUNTERS}|[种款类座所层])")
 # Punctuation-free text would otherwise make one clause of a whole passage, and each figure would scan it.
 LONGEST_CLAUSE = 400
+SURROUNDINGS = 40
+# Two clauses are about the same thing when they share this much of their terms.
+SAME_TOPIC = 0.6
 
 
 @dataclass(frozen=True)
@@ -40,11 +43,20 @@ class Clause:
     def likeness(self, other: "Clause") -> float:
         return len(self.topic & other.topic) / max(len(self.topic | other.topic), 1)
 
+    def is_like(self, other: "Clause") -> bool:
+        return self.likeness(other) >= SAME_TOPIC
 
-@dataclass(frozen=True)
+    def holds(self, position: int) -> bool:
+        return self.start <= position < self.start + len(self.text)
+
+
+@dataclass(frozen=True, eq=False)
 class Mention:
     quantity: Quantity
     clause: Clause
+    # The text just before and after it, in lower case, whatever clause that is in.
+    lead: str
+    tail: str
     # What it counts, where a word for that follows: "users", "人".
     noun: str = ""
     # 1 where it is told as a rise, -1 as a fall.
@@ -71,10 +83,14 @@ class Reading:
     def sentence(self, clause: Clause) -> list[Clause]:
         return self._sentences[clause.sentence]
 
+    def sentence_span(self, clause: Clause) -> tuple[int, str]:
+        """Where the clause's sentence starts, and its text."""
+        first, last = self.sentence(clause)[0], self.sentence(clause)[-1]
+        return first.start, self.text[first.start : last.start + len(last.text)]
+
     def excerpt(self, clause: Clause) -> str:
         """The clause's sentence, or the clause alone where that is long."""
-        clauses = self.sentence(clause)
-        whole = self.text[clauses[0].start : clauses[-1].start + len(clauses[-1].text)]
+        _, whole = self.sentence_span(clause)
         return (whole if len(whole) <= LONGEST_CLAUSE else clause.text).strip()
 
     @cached_property
@@ -100,4 +116,6 @@ class Reading:
         following = NOUN.match(self.text, quantity.end)
         noun = (following[1] or following[2]).lower() if following else ""
         direction = direction_of(clause.text, quantity.start - clause.start, quantity.end - clause.start)
-        return Mention(quantity, clause, "" if noun in stop_words(self.language) else noun, direction)
+        lead = self.text[max(0, quantity.start - SURROUNDINGS) : quantity.start].lower()
+        tail = self.text[quantity.end : quantity.end + SURROUNDINGS].lower()
+        return Mention(quantity, clause, lead, tail, "" if noun in stop_words(self.language) else noun, direction)

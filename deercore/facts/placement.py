@@ -1,148 +1,142 @@
-"""A right figure in the wrong place: told of another row, column or period than its own."""
+"""A figure that the passage has, but for something else than the line tells it of."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import lru_cache
+from itertools import takewhile
 
 from deercore.facts.evidence import Fact
-from deercore.facts.matching import same_date
-from deercore.facts.mentions import Clause, Mention, Reading
-from deercore.numbers import find_quantities
-from deercore.tables import TableFacts, labels
-from deercore.text import terms
+from deercore.facts.mentions import Mention, Reading
+from deercore.facts.table_labels import COLUMN, ROW, Naming
+from deercore.tables import Change
+from deercore.text import terms, word_count
 
-ROW, COLUMN = 0, 1
+Matches = dict[Mention, list[Fact]]
+
 RESPECTIVELY = re.compile(r"respectively|分别|依次|それぞれ|respectivamente|respectivement|bzw", re.IGNORECASE)
-NAME_PARTS = re.compile(r"[《》“”\"()（）]| ?/ |[:：] ?")
-# Two clauses are about the same thing when they share this much of their terms, and so many of them.
-SAME_TOPIC = 0.6
-FEWEST_TERMS = 2
+COMPARED_WITH = re.compile(
+    r"(?:\b(?:than|ahead of|behind|above|below|beats?|unlike|compared (?:with|to)|against|versus|vs\.?"
+    r"|after|since|before|from|over|up on|down on|% on|between|until|through)(?: in| the| for| about| around)* "
+    r"|(?:比|较|超过|高于|低于|领先|仅次于|和|与|跟|从|由|自)了? ?《?)\Z",
+    re.IGNORECASE,
+)
+NEW_SUBJECT = re.compile(
+    r"\b(?:and|but|while|whereas|then|the (?:next|rest|others?))\b|[;；而但]|其次|随后|之后|最[高低]", re.I
+)
+# Words that name one of two periods by the other.
+THIS_PERIOD = re.compile(r"this (?:period|quarter)|本期|本季度|这一期", re.IGNORECASE)
+LAST_PERIOD = re.compile(
+    r"a year (?:earlier|before|ago)|the (?:prior|previous) (?:year|period)|[去上]年同期|上期", re.IGNORECASE
+)
+# So many words that are the same around two figures show that one stands in the other's place.
+SAME_SLOT = 4
 
 
-@dataclass(frozen=True)
-class Naming:
-    """A row or column that a clause names."""
-
-    index: int
-    clause: Clause
-
-
-def other_place(claim: Mention, fact: Fact, line: Reading, matches: dict[Mention, list[Fact]]) -> str:
+def other_place(claim: Mention, fact: Fact, line: Reading, matches: Matches) -> str:
     """What the line tells the figure of, where that is clearly not what the source tells it of."""
-    if fact.cell and fact.source.table:
-        places = (_other_label(axis, claim, fact, fact.source.table, line, matches) for axis in (ROW, COLUMN))
-        return next(filter(None, places), "")
-    return _other_clause(claim, fact, matches)
-
-
-def _labels(table: TableFacts, axis: int) -> list[str]:
-    if axis == ROW:
-        return table.labels
-    return [column.name if column.has_values else "" for column in table.columns]
-
-
-def _other_label(
-    axis: int, claim: Mention, fact: Fact, table: TableFacts, line: Reading, matches: dict[Mention, list[Fact]]
-) -> str:
-    assert fact.cell
-    names, own = _labels(table, axis), fact.cell[axis]
-    if not names[own]:
-        return ""
-    sentence = line.sentence(claim.clause)
-    named = [n for clause in sentence for n in _namings(tuple(names), clause, line, fact.source.language)]
-    others = [naming for naming in named if names[naming.index] != names[own]]
-    if axis == COLUMN:
-        # A growth rate is told along with the periods that it compares.
-        others = [n for n in others if table.columns[n.index].is_change == table.columns[own].is_change]
     neighbours = {
-        mention: {f.cell[axis] for f in facts if f.cell and f.source is fact.source}
+        mention: facts
         for mention, facts in matches.items()
         if mention.clause.sentence == claim.clause.sentence and mention is not claim
     }
-    if len(others) < len(named) and any(names[naming.index] == names[own] for naming in named):
-        return _swapped(claim, own, named, neighbours, names, line)
-    words = set(terms("".join(clause.text for clause in sentence), line.language))
-    for naming in others:
-        taken = any(naming.index in places for places in neighbours.values())
-        # "Net profit" may be the line's short name for a long label.
-        hints = set(terms(names[own], line.language)) - set(terms(names[naming.index], line.language))
-        if not taken and not hints & words and not _is_compared_with(naming, names[naming.index]):
+    if fact.source.table and fact.cell in fact.source.table.cells:
+        return _other_label(ROW, claim, fact, line, neighbours) or _other_label(COLUMN, claim, fact, line, neighbours)
+    return ""
+
+
+def _other_label(axis: int, claim: Mention, fact: Fact, line: Reading, neighbours: Matches) -> str:
+    table = fact.source.table
+    assert table and fact.cell
+    labels, own = fact.source.labels[axis], fact.cell[axis]
+    names = labels.names
+    if not names[own]:
+        return ""
+    named = labels.named_in(line, claim.clause)
+    if axis == COLUMN and table.shape == "versus_prior":
+        named += _relative_periods(claim, table.changes[0])
+    places = {
+        mention: {f.cell[axis] for f in facts if f.source is fact.source and f.cell and f.cell in table.cells}
+        for mention, facts in neighbours.items()
+    }
+    if any(names[naming.index] == names[own] for naming in named):
+        swapped = _swapped(claim, own, named, places, line)
+        return "" if swapped is None else names[swapped]
+    for naming in named:
+        # A growth rate is told along with the periods that it compares, and a level along with its growth.
+        if axis == COLUMN and table.changes and table.columns[naming.index].is_change != table.columns[own].is_change:
+            continue
+        has_own_figure = any(naming.index in indexes for indexes in places.values())
+        if not has_own_figure and _governs(naming, claim, line) and not _hints_at(names[own], named, line, claim):
             return names[naming.index]
     return ""
 
 
-def _is_compared_with(naming: Naming, name: str) -> bool:
-    lead = r"(?:than|ahead of|behind|above|below|beats?|unlike|compared (?:with|to)|against|after|since|比|较|超过|高于|低于|领先)"
-    return bool(
-        re.search(rf"{lead}(?: in| the)? ?《?{re.escape(name.strip('《')[:2])}", naming.clause.text, re.IGNORECASE)
-    )
+def _relative_periods(claim: Mention, change: Change) -> list[Naming]:
+    start = claim.clause.start
+    return [
+        Naming(point.column, start + match.start(), start + match.end())
+        for pattern, point in ((THIS_PERIOD, change.current), (LAST_PERIOD, change.prior))
+        for match in pattern.finditer(claim.clause.text)
+    ]
+
+
+def _governs(naming: Naming, claim: Mention, line: Reading) -> bool:
+    """Whether the figure is told of this label, and the two do not merely share a sentence."""
+    told = claim.quantity
+    if any(COMPARED_WITH.search(line.text, max(0, start - 30), start) for start in (naming.start, told.start)):
+        return False
+    if any(mention.quantity.in_range and mention.quantity.start == naming.start for mention in line.mentions):
+        is_whole_label = any(naming.start < mention.quantity.start < naming.end for mention in line.mentions)
+        if not is_whole_label:
+            return False
+    return not NEW_SUBJECT.search(line.text, min(naming.end, told.end), max(naming.start, told.start))
+
+
+def _hints_at(label: str, named: list[Naming], line: Reading, claim: Mention) -> bool:
+    """ "Net profit" may be the line's short name for a long label."""
+    start, text = line.sentence_span(claim.clause)
+    for other in named:
+        text = text[: other.start - start] + " " * (other.end - other.start) + text[other.end - start :]
+    return bool(set(terms(label, line.language)) & set(terms(text, line.language)))
 
 
 def _swapped(
-    claim: Mention, own: int, named: list[Naming], neighbours: dict[Mention, set[int]], names: list[str], line: Reading
-) -> str:
+    claim: Mention, own: int, named: list[Naming], places: dict[Mention, set[int]], line: Reading
+) -> int | None:
     """In "A has 5, and B has 7" each clause names one row, so the figures cannot change places."""
-    here = {naming.index for naming in named if naming.clause == claim.clause}
-    if len(here) != 1 or names[(other := here.pop())] == names[own] or RESPECTIVELY.search(line.text):
-        return ""
-    homes = {naming.clause for naming in named if naming.index == own}
-    crossed = any(mention.clause in homes and other in places for mention, places in neighbours.items())
-    return names[other] if crossed else ""
+    here = {naming.index for naming in named if claim.clause.holds(naming.start)}
+    if len(here) != 1 or (other := here.pop()) == own or RESPECTIVELY.search(line.text):
+        return None
+    homes = [naming.start for naming in named if naming.index == own]
+    crossed = any(other in indexes and any(map(mention.clause.holds, homes)) for mention, indexes in places.items())
+    return other if crossed else None
 
 
-def _namings(names: tuple[str, ...], clause: Clause, line: Reading, language: str) -> Iterator[Naming]:
-    text = clause.text.casefold()
-    spans = [
-        (match.start(), match.end(), index)
-        for index, name in enumerate(names)
-        for form in _forms(name)
-        if form in text
-        for match in re.finditer(rf"(?<![a-z0-9])(?<!\d[.,]){re.escape(form)}(?![a-z0-9]|[.,]\d)|{_han(form)}", text)
-    ]
-    dates = [m.quantity for m in line.mentions if m.clause == clause and m.quantity.kind in ("year", "date")]
-    for index, name in enumerate(names if dates else ()):
-        periods = [q for q in _periods(name, language)] if labels.period_of(name, language, whole=True) else []
-        if len(periods) == 1:
-            spans += [
-                (d.start - clause.start, d.end - clause.start, index) for d in dates if same_date(d, periods[0], set())
-            ]
-    for start, end, index in spans:
-        # 流浪地球 is not named by 流浪地球2.
-        if not any(s <= start and end <= e and e - s > end - start for s, e, _ in spans):
-            yield Naming(index, clause)
+def displaced(claim: Mention, facts: list[Fact], line: Reading, matches: Matches) -> Fact | None:
+    """The figure whose sentence the claim follows, with another of the source's figures in its place."""
+    own = [fact.mention for fact in matches[claim] if fact.mention]
+    if len(own) < len(matches[claim]):
+        return None
+    is_date = claim.quantity.kind in ("year", "date")
+    best = max((_shared_words(claim, mention) for mention in own), default=0)
+    for rival in facts:
+        theirs = rival.mention
+        if not theirs or theirs in own or (theirs.quantity.kind in ("year", "date")) != is_date:
+            continue
+        if _shared_words(claim, theirs) >= max(SAME_SLOT, 2 * best + 1):
+            told_elsewhere = {f.mention for other, found in matches.items() if other is not claim for f in found}
+            topic = frozenset().union(*(clause.topic for clause in line.sentence(claim.clause)))
+            # "In Asia, sales rose by 7%" may borrow the words that the source has for Europe.
+            if not any((m.clause.topic - theirs.clause.topic) & topic for m in own if m not in told_elsewhere):
+                return rival
+    return None
 
 
-def _han(form: str) -> str:
-    """Chinese has no spaces, so a label may touch a figure."""
-    return re.escape(form) if not form[0].isascii() and not form[-1].isascii() else "(?!)"
+def _shared_words(one: Mention, other: Mention) -> float:
+    """How many words before and after the two figures are the same. Two Chinese characters make a word."""
+    before = _common_start(one.lead[::-1], other.lead[::-1])
+    after = _common_start(one.tail, other.tail)
+    shared = [re.sub(r"[^\w ]", " ", side) for side in (before, after)]
+    return sum(word_count(side) / (1 if side.isascii() else 2) for side in shared)
 
 
-@lru_cache(maxsize=4096)
-def _periods(name: str, language: str) -> tuple:
-    return tuple(q for q in find_quantities(name, language) if q.kind in ("year", "date"))
-
-
-@lru_cache(maxsize=4096)
-def _forms(name: str) -> frozenset[str]:
-    """The label and its parts: "《长津湖》/ The Battle at Lake Changjin" goes by either name."""
-    parts = {part.strip().casefold() for part in [name, *NAME_PARTS.split(name)]}
-    return frozenset(part for part in parts if len(part) > 1)
-
-
-def same_topic(one: Clause, other: Clause) -> bool:
-    return len(one.topic & other.topic) >= FEWEST_TERMS and one.likeness(other) >= SAME_TOPIC
-
-
-def _other_clause(claim: Mention, fact: Fact, matches: dict[Mention, list[Fact]]) -> str:
-    """The claim follows one clause of the source, but with a figure from elsewhere in place of that clause's."""
-    if not fact.clause:
-        return ""
-    used = {id(match) for facts in matches.values() for match in facts}
-    own = claim.clause.likeness(fact.clause)
-    for rival in fact.source.facts:
-        alike = rival.quantity.kind == claim.quantity.kind and id(rival) not in used
-        if alike and rival.clause and same_topic(claim.clause, rival.clause):
-            if own <= claim.clause.likeness(rival.clause) / 2:
-                return f"what it gives {rival.quantity.text} for"
-    return ""
+def _common_start(one: str, other: str) -> str:
+    return "".join(pair[0] for pair in takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False)))

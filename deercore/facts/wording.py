@@ -6,8 +6,7 @@ from collections.abc import Iterator
 
 from deercore.facts.check import Check
 from deercore.facts.evidence import Source
-from deercore.facts.mentions import Reading
-from deercore.facts.placement import same_topic
+from deercore.facts.mentions import Clause, Reading
 from deercore.language import HAN
 from deercore.text import plain, word_count
 
@@ -23,8 +22,8 @@ ATTRIBUTED = re.compile(
 )
 # What a host imagines someone thinking is no quotation from the source.
 IMAGINED = re.compile(
-    r"(?:\b(?:you|I|we|listeners?|people)\b.{0,20}\b(?:think|wonder|ask|say)\w*|\blike (?:say|ask)ing|\bimagine\b.{0,40}"
-    r"|(?:你|大家|听众|有人).{0,6}(?:会|要|在)(?:问|想|说)|好比|就像.{0,10})[,:，： ]*\Z",
+    r"(?:\b(?:you|I|we|listeners?|people)\b.{0,20}\b(?:think|wonder|ask|say)\w*|\blike (?:say|ask)ing"
+    r"|\bimagine\b.{0,40}|(?:你|大家|听众|有人).{0,6}(?:会|要|在)(?:问|想|说)|好比|就像.{0,10})[,:，： ]*\Z",
     re.IGNORECASE,
 )
 # Shorter than this, and not put in anyone's mouth, quotation marks only set off a term.
@@ -71,7 +70,7 @@ def check_trends(line: Reading, sources: list[Source]) -> Iterator[Check]:
             for source in sources
             for reading in source.readings
             for other in reading.clauses
-            if other.directions and same_topic(clause, other)
+            if other.directions and clause.is_like(other) and _settles(clause, other, reading)
         ]
         if alike and not any(clause.directions & other.directions for *_, other in alike):
             source, reading, other = alike[0]
@@ -80,3 +79,11 @@ def check_trends(line: Reading, sources: list[Source]) -> Iterator[Check]:
             yield Check(
                 kind="trend", text=told, verdict="wrong_direction", passage=source.id, evidence=excerpt, finding=finding
             )
+
+
+def _settles(told: Clause, known: Clause, reading: Reading) -> bool:
+    """A bare "sales fell" may stand for another part of a sentence in which sales both rise and fall."""
+    others = (clause.directions for clause in reading.sentence(known) if clause != known)
+    return (
+        len(told.topic) > 2 or bool(told.directions & known.directions) or not any(told.directions & d for d in others)
+    )

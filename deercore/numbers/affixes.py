@@ -29,6 +29,8 @@ YEARS = range(1500, 2201)
 YEAR_AFTER = re.compile(r" ?(?:年代|年|财年)|['’]?s\b")
 # After these a number that looks like a year is a count.
 COUNTED = re.compile(r" ?[个名家人位次部条项件台辆款种万亿多余+]")
+PLURAL = re.compile(r" (?:people|[a-z]{3,}[^\Wsu]s)\b")
+WHEN = re.compile(r"(?:\b(?:in|by|since|until|the|its|their|for|from|early|late|en|de)[ -]|[-–])\Z", re.IGNORECASE)
 
 
 @cache
@@ -126,8 +128,9 @@ def _classified(text: str, numeral: Quantity, figure: Quantity) -> Quantity:
         if marked := YEAR_AFTER.match(text, numeral.end):
             decade = marked[0].endswith(("s", "代"))
             return replace(numeral, kind="year", end=marked.end(), precision=10 if decade else 1)
-        bare = figure.kind == "number" and figure.end == numeral.end
-        if bare and not COUNTED.match(text, numeral.end):
+        bare = figure.kind == "number" and figure.end == numeral.end and not figure.signed
+        plural = PLURAL.match(text, numeral.end) and not WHEN.search(text, back, numeral.start)
+        if bare and not plural and not COUNTED.match(text, numeral.end):
             return replace(numeral, kind="year")
     if ending := ORDINAL_AFTER.match(text, numeral.end):
         return replace(numeral, kind="ordinal", end=ending.end())

@@ -14,7 +14,7 @@ NUMBER = rf"(?:{GROUP}(?:点{DIGIT}{{1,8}}(?![十点些]))?|[0-9]{{1,9}}(?:\.[0-
 NUMERAL = re.compile(
     rf"百分之 ?(?P<percent>{NUMBER})"
     rf"|(?P<whole>{GROUP}|[千万])分之(?P<part>{GROUP})"
-    rf"|(?P<tenths>{DIGIT}|(?<![0-9.])[1-9] ?)[成割](?![本员为长功果熟立绩就交品都型年不])"
+    rf"|(?P<tenths>{DIGIT}|(?<![0-9.])[1-9] ?)[成割](?![本为长功果熟立绩就交品都型]|员(?!工))"
     r"(?P<hundredths>[一二三四五六七八九](?![个直些]))?"
     r"|(?P<half>一半|(?<=[过近])半数?)|(?P<doubled>翻了?一?[番倍])"
     rf"|(?P<ordinal>第)?(?P<number>(?={DIGIT}|十){GROUP}(?:点{DIGIT}{{1,8}}(?![十点些]))?)"

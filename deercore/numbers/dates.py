@@ -29,7 +29,16 @@ HAN_COUNT = r"[0-9]{1,2}|[一二三四五六七八九十]{1,3}"
 
 
 @cache
+def _spelled_days() -> dict[str, int]:
+    from num2words import num2words
+
+    return {num2words(day, to=form): day for day in range(1, 32) for form in ("cardinal", "ordinal")}
+
+
+@cache
 def _patterns() -> list[re.Pattern[str]]:
+    days = _spelled_days()
+    ordinal = any_of(day for day in days if day.endswith(("st", "nd", "rd", "th")))
     forms = [
         rf"{YEAR}(?P<mark>[-/]){NUMERIC_MONTH}(?P=mark){NUMERIC_DAY}(?!\d)",
         rf"(?<![\d.])(?P<year>(?:19|20)\d\d)\.{NUMERIC_MONTH}\.{NUMERIC_DAY}(?!\d)",
@@ -38,12 +47,15 @@ def _patterns() -> list[re.Pattern[str]]:
         rf"{YEAR}-(?P<month>0[1-9]|1[0-2])(?![\d-])",
         rf"{DAY}\.? (?:of |de )?{MONTH}(?:\.?,? (?:de )?{YEAR})?",
         rf"\b{MONTH}\.? (?:the )?{DAY}(?:,? {YEAR})?",
+        rf"\b(?P<day>{ordinal}) of {MONTH}(?:,? {YEAR})?",
+        rf"\b{MONTH} (?:the )?(?P<day>{any_of(days)})(?:,? {YEAR}|(?=[,.]))",
         rf"\b{MONTH}\.?,? (?:of |del? )?{YEAR}",
         rf"(?:(?<=\bin )|(?<=\bby )|(?<=\bsince )|(?<=\buntil )|(?<=\bof )|^)(?=(?-i:[A-Z])){MONTH}(?=[,.:;]| [a-z]|$)",
         rf"{YEAR}[ -]?Q(?P<quarter>[1-4])(?![0-9])",
         rf"(?<![a-z])Q(?P<quarter>[1-4])(?![0-9])(?:[ -](?:of )?{YEAR})?",
         rf"\b(?P<quarter>{any_of(QUARTERS)})[ -](?:quarter|trimestre|quartal)\b(?: (?:of |del? )?{YEAR})?",
         rf"{HAN_YEAR}第? ?(?<![上下这每])(?P<quarter>[1-4一二三四]) ?(?:季度|四半期)",
+        rf"{HAN_YEAR}(?<![0-9.])(?P<from_month>[1-9]|1[01]) ?[-–—~至] ?{NUMERIC_MONTH} ?月",
         rf"{HAN_YEAR}(?<![0-9.])(?P<month>{HAN_COUNT}) ?月(?: ?(?P<day>{HAN_COUNT}) ?[日号])?",
     ]
     return [re.compile(form, re.IGNORECASE) for form in forms]
@@ -61,11 +73,21 @@ def find_dates(text: str, language: str) -> Iterator[Quantity]:
             if language == "en" and "/" in match[0] and match.start("day") == match.start() and date.day <= 12:
                 date = date._replace(month=date.day, day=date.month)
             if date.month <= 12 and date.day <= 31 and (date.month or date.quarter):
-                yield Quantity(date.year, *match.span(), kind="date", date=date)
+                yield from _dates(match, date)
+
+
+def _dates(match: re.Match[str], date: Date) -> Iterator[Quantity]:
+    """The date, or both ends of "2025 年 1-3 月"."""
+    start, ranged = match.start(), "from_month" in match.re.groupindex
+    if ranged:
+        first = date._replace(month=int(match["from_month"]))
+        yield Quantity(date.year, start, match.end("from_month"), kind="date", date=first, in_range=True)
+        start = match.start("month")
+    yield Quantity(date.year, start, match.end(), kind="date", date=date, in_range=ranged)
 
 
 def _part(written: str) -> int:
-    if named := MONTHS.get(written.lower()) or QUARTERS.get(written.lower()):
+    if named := MONTHS.get(written.lower()) or QUARTERS.get(written.lower()) or _spelled_days().get(written.lower()):
         return named
     if written.isdecimal():
         return int(written)

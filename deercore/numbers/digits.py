@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from deercore.language import UNSPACED
 from deercore.numbers.quantity import Quantity
 from deercore.numbers.vocabulary import DECIMAL_COMMA
 
@@ -18,8 +17,6 @@ MAX_DIGITS = 24
 def _pattern(language: str) -> re.Pattern[str]:
     comma = language in DECIMAL_COMMA
     spaces = "\u00a0\u202f\u2009'’" + (" " if comma else "")
-    # Chinese text puts no space after a comma, so only a percentage or a scale shows that one starts decimals.
-    sure = "(?=%| ?[万亿])" if language in UNSPACED else r"(?!,\d)"
     comma_groups = r"(?:(?:,\d{3}){2,}|,\d{3}(?=\.\d))" if comma else r"(?:,\d\d){0,3}(?:,\d{3})+"
     dot_groups = r"(?:\.\d{3})+" if comma else r"(?:(?:\.\d{3}){2,}|\.\d{3}(?=,\d\d?(?![\d.])))"
     decimals = r"\d+" if comma else r"\d\d?"
@@ -28,7 +25,7 @@ def _pattern(language: str) -> re.Pattern[str]:
         rf"|(?P<english>[1-9]\d{{0,2}}{comma_groups}(?:\.\d+)?)(?!\d)"
         rf"|(?P<continental>[1-9]\d{{0,2}}{dot_groups}(?:,\d+)?)(?!\.?\d)"
         r"|(?P<version>\d+(?:\.\d+){2,})"
-        rf"|(?P<comma>(?<!\d,)\d+,{decimals})(?!\.?\d){sure}"
+        rf"|(?P<comma>(?<!\d,)\d+,{decimals})(?!\.?\d)(?!,\d| ?[月日])"
         rf"|10(?P<ten>{POWER})"
         r"|(?P<plain>\d+(?:\.\d+)?|(?<![^\s(=<>])\.\d+))"
         rf"(?:[eE](?P<e>[-+]?\d\d?)\b| ?[×x] ?10(?P<power>{POWER}))?",

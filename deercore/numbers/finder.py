@@ -70,7 +70,10 @@ def _continues(text: str, last: Quantity, numeral: Quantity) -> bool:
         return False
     gap = text[last.end : numeral.start]
     spelled = (
-        last.in_words and numeral.in_words and COMPOUND_GAP.fullmatch(gap) and ("," not in gap or numeral.value > 99)
+        last.in_words
+        and numeral.in_words
+        and COMPOUND_GAP.fullmatch(gap)
+        and ("," not in gap or numeral.value >= max(100, numeral.scale))
     )
     return bool(spelled or (not gap and HAN.match(text[last.end - 1])))
 
@@ -94,7 +97,13 @@ def _paired(text: str, first: Quantity, second: Quantity) -> list[Quantity]:
         return [replace(first, in_range=True), replace(second, in_range=True)]
     if first.kind == "year" and len(gap) == 1 and text[first.end - 1].isdigit() and second.kind in AMOUNTS:
         first = replace(first, kind="number")
-    if first.kind not in AMOUNTS or second.kind not in AMOUNTS:
+    # "Up 8% to $310 million" and "up by 5 to 12 million" are a change and its result.
+    alike = first.kind in ("number", second.kind) or (first.kind, second.kind) == ("money", "number")
+    if (
+        second.kind not in AMOUNTS
+        or not alike
+        or (gap == " to " and second.scale > 1 and text.endswith("by ", 0, first.start))
+    ):
         return [first, second]
     return _range(first, replace(second, bound="") if gap.strip() == "~" else second)
 

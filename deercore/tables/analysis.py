@@ -27,13 +27,10 @@ def analyse(table: Table, language: str, heading: str = "") -> TableFacts:
     if label_column is not None and columns[label_column].has_values:
         columns[label_column] = replace(columns[label_column], kind="id")
     rows = [stated_unit(labels.NUMBERING.sub("", name), language) for name in names]
-    cells = _cells(columns, texts, figures, rows, table_unit(table, heading, language))
-    filled = {row for row, _ in cells}
+    cells = _cells(columns, texts, figures, rows, table_unit(table, heading, columns, language))
     roles: list[RowRole] = [
-        labels.row_role(name if rows[row].name == name or not rows[row].text else rows[row].name)
-        if row in filled or not cells
-        else "heading"
-        for row, name in enumerate(names)
+        "heading" if cells and sum(map(bool, row)) == 1 and name else labels.row_role(name)
+        for row, name in zip(table.rows, names, strict=True)
     ]
     facts = TableFacts("text", columns, label_column, [row.name for row in rows], roles, cells)
     _mark_unnamed_total(facts, language)
@@ -125,7 +122,10 @@ def _with_comparisons(facts: TableFacts, language: str) -> TableFacts:
     periods = period_columns(facts)
     moved = changes(facts, periods)
     series = row_series(facts, periods) if len(periods) > 2 else []
-    if not series:
+    kindred = {column.name for column in periods}
+    if series and not _rows_are_measures(facts, series):
+        kindred = set(facts.labels)
+    elif not series:
         series = column_series(facts, language)
         if _rows_are_measures(facts, series):
             series = []
@@ -136,7 +136,7 @@ def _with_comparisons(facts: TableFacts, language: str) -> TableFacts:
         shape = "versus_prior"
     elif series:
         shape = "parts" if any(one.is_parts for one in series) else "ranking"
-    return replace(facts, shape=shape, series=series, groups=axis_groups(series, periods), changes=moved)
+    return replace(facts, shape=shape, series=series, groups=axis_groups(series, kindred), changes=moved)
 
 
 def _rows_are_measures(facts: TableFacts, series: list[Series]) -> bool:

@@ -57,7 +57,7 @@ def _kind(stated: StatedUnit, filled: list[str], figures: list[Quantity], index:
     return "percent" if kinds <= {"percent", "points"} or (stated.percent and "money" not in kinds) else "amount"
 
 
-def table_unit(table: Table, heading: str, language: str) -> StatedUnit:
+def table_unit(table: Table, heading: str, columns: list[Column], language: str) -> StatedUnit:
     """The unit that the table's unit line, caption, corner cell or heading gives to all of it."""
     units = [
         stated_unit(table.unit, language, whole=True),
@@ -65,8 +65,10 @@ def table_unit(table: Table, heading: str, language: str) -> StatedUnit:
         stated_unit(
             table.header[0], language, whole=table.header[0].startswith(("(", "（", "单位", "in ", "In ", "$"))
         ),
-        stated_unit(heading, language),
     ]
+    # Where the headers give units, a column without one is not in the heading's.
+    if not any(column.stated.text for column in columns if column.kind == "amount"):
+        units.append(stated_unit(heading, language))
     return next((unit for unit in units if unit.text), StatedUnit(""))
 
 
@@ -87,7 +89,7 @@ def resolve(
     stated = units[0] if units else StatedUnit("")
     if stated.percent and not (figure.currency or figure.unit or figure.scale > 1):
         return replace(figure, kind="percent"), Measure("percent")
-    currency = figure.currency or ("" if figure.unit else next((u.currency for u in [*units] if u.currency), ""))
+    currency = figure.currency or ("" if figure.unit else next((u.currency for u in units if u.currency), ""))
     counted = COUNTED.search(cell) or COUNTED.search(stated.text)
     if stated.scale > 1 and not (currency or stated.unit or counted or figure.unit or column.stated.text):
         currency = table.currency

@@ -13,7 +13,8 @@ def _pattern(*alternatives: str) -> re.Pattern[str]:
     return re.compile("|".join(alternatives), re.IGNORECASE)
 
 
-RANK = _pattern(r"^(?:#|№|no\.?|nr\.?|pos\.?|position|place|platz|puesto|step|level|tier|priority)$", r"\bran(?:k|king|g)\b",
+RANK = _pattern(r"^(?:#|№|no\.?|nr\.?|pos\.?|position|place|platz|puesto|step|level|tier|priority)$",
+                r"\bran(?:k|king|g)\b",
                 "排名|名次|排行|序号|位次|順位")  # fmt: skip
 IDENTIFIER = _pattern(
     r"\b(?:id|code|version|ver|release|build|sku|zip|postcode|isbn|doi|phone|tel|port|ticker|serial|ref|pmid|versión)\.?$",
@@ -33,15 +34,18 @@ PRIOR = _pattern(
     r"\b(?:prior|previous|last) (?:year|quarter|period|month)|year[- ]ago|^(?:prior|previous|before)$",
     "上年|上期|去年|期初|年初|前期|前年同期|vorjahr|año anterior|précédent",
 )
+UNCERTAINTY = _pattern(r"\b(?:std|standard)\.? (?:err|dev)|^(?:s\.?[ed]\.?|[ptz](?:[- ]value)?|ci|df)$", "标准[误差]")
 TOTAL = _pattern(
-    r"^(?:grand |sub-?)?totals?\b|\btotal$|^(?:overall|sum|average|avg|mean|median|world|worldwide|global|combined)\.?$",
+    r"^(?:grand |sub-?)?totals?\b|\btotal$",
+    r"^(?:overall|sum|average|avg|mean|median|world|worldwide|global|combined)\.?$",
     r"^all\b|^(?:gesamt|insgesamt|summe|ensemble|promedio|moyenne|durchschnitt)\b|\b(?:average|overall)$",
     "合计|总计|小计|共计|総計|合計|小計|^(?:总体|总和|总数|总额|全部|全国|全球|整体|平均|平均值|均值|全体|計)$",
 )
 DETAIL = _pattern(r"^(?:of which|thereof|incl\.|including|davon|dont)\b", "^其中|^うち")
 DEDUCTION = _pattern(r"^less\b|^minus\b", "^减[:：]")
 NUMBERING = _pattern(
-    r"^(?:[一二三四五六七八九十]+、|[(（][一二三四五六七八九十\d]+[)）]|\d+[.、．](?!\d)|(?:其中|加|减)[:：]) ?"
+    r"^(?:[一二三四五六七八九十]+、|[(（][一二三四五六七八九十\d]+[)）]"
+    r"|\d+[.、．](?![0-9A-Za-z])|(?:其中|加|减)[:：]) ?"
 )
 # A header or labels such as these mean that each row measures something else.
 MEASURES_HEADER = _pattern(
@@ -56,7 +60,8 @@ MEASURE_NAME = _pattern(
 )
 FISCAL_YEAR = re.compile(r"\bFY ?'?(\d\d)\b")
 BAND = re.compile(
-    r"^\D{0,12}\d[\d,.]*[kKM%]? ?(?:(?:[-–—~至]|to) ?\D?\d|\+|岁|以[上下]|(?:and|or) )|^(?:[<>≤≥]|under|over) ?\D?\d",
+    r"^\D{0,12}\d[\d,.]*[kKM%]? ?(?:(?:[-–—~至]|to) ?\D?\d|\+|岁|以[上下]|(?:and|or) )"
+    r"|^(?:[<>≤≥]|under|over) ?\D?\d",
     re.I,
 )
 
@@ -67,7 +72,8 @@ def tidy(text: str) -> str:
 
 def row_role(label: str) -> RowRole:
     roles: list[tuple[re.Pattern[str], RowRole]] = [(DETAIL, "detail"), (DEDUCTION, "deduction"), (TOTAL, "total")]
-    return next((role for pattern, role in roles if pattern.search(label)), "item")
+    bare = re.sub(r" ?[(（][^()（）]*[)）]$|[:：]$", "", label)
+    return next((role for pattern, role in roles if pattern.search(bare)), "item")
 
 
 def period_of(text: str, language: str, *, whole: bool = False) -> Date | None:

@@ -36,7 +36,9 @@ def column_series(facts: TableFacts, language: str) -> list[Series]:
     elif sum(bool(labels.BAND.match(facts.labels[row]) or facts.labels[row].isdigit()) for row in rows) > len(rows) / 2:
         order = "bands"
     found = []
-    for column in filter(lambda column: column.has_values, facts.columns):
+    for column in facts.columns:
+        if not column.has_values or labels.UNCERTAINTY.search(column.name):
+            continue
         points = [facts.cells[row, column.index] for row in rows if (row, column.index) in facts.cells]
         if len(points) < 2 or len({point.measure for point in points}) > 1 or not any(p.value for p in points):
             continue
@@ -119,12 +121,12 @@ def _is_growth(stated: Point, change: Change) -> bool:
     return abs(abs(ratio - 1) * 100 - abs(stated.value)) <= slack
 
 
-def axis_groups(all_series: list[Series], periods: list[Column]) -> list[list[Series]]:
-    dated = {column.name for column in periods}
+def axis_groups(all_series: list[Series], kindred: set[str]) -> list[list[Series]]:
+    """`kindred` names the series that are known to measure one thing."""
     groups: list[list[Series]] = []
     for series in all_series:
         for group in groups:
-            if _share_axis(group[0], series, alike={group[0].name, series.name} <= dated):
+            if _share_axis(group[0], series, alike={group[0].name, series.name} <= kindred):
                 group.append(series)
                 break
         else:

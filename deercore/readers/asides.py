@@ -1,6 +1,7 @@
 """What is in a report but is not its content: by-lines, contents, notices and a chat model's remarks."""
 
 import re
+from itertools import pairwise
 
 from deercore.readers.draft import Draft, Heading, Part, Text
 from deercore.readers.lines import ends_sentence, width
@@ -17,11 +18,12 @@ DATE = re.compile(
     re.IGNORECASE,
 )
 EMAIL = re.compile(r"[\w}]@[\w-]+\.\w")
+TICK_BOX = re.compile(r".{0,80}(?:[□☐☑☒]|√(?=[是否适不]))\s*(?:是|否|不?适用|yes\b|no\b)", re.IGNORECASE)
 NOTICE = re.compile(
     r"(?:key ?words|index terms|关键[词字]|中图分类号|基金项目|收稿日期|责任编辑|免责声明|disclaimer|doi|isbn|issn|tags"
-    r"|corresponding author|correspondence|证券代码|股票代码)\s*[:：—]|©|copyright\s*(?:©|\(c\)|\d{4})|版权所有"
+    r"|corresponding author|correspondence|法定代表人|编制单位|证券代码|股票代码)\s*[:：—]|©|copyright\s*(?:©|\(c\)|\d{4})|版权所有"
     r"|.{0,200}(?:all rights reserved|保证.{0,30}真实.{0,3}准确.{0,3}完整|未经.{0,8}(?:许可|授权).{0,8}不得)"
-    r"|[√□☑☐✓]\s*(?:是|适用)|.{0,80}[□☐]\s*(?:是|否|不?适用)",
+    rf"|{TICK_BOX.pattern}",
     re.IGNORECASE,
 )
 CHATTER = re.compile(
@@ -48,7 +50,7 @@ def mark_asides(draft: Draft) -> None:
             in_front = False
             part.aside = part.aside or bool(ASIDE_HEADING.fullmatch(bare(part.text)))
         elif isinstance(part, Text) and part.role in ("authors", "date"):
-            draft.authors += [part.text] * (part.role == "authors")
+            draft.authors += split_names(part.text) if part.role == "authors" else []
             draft.date, part.role = part.text if part.role == "date" else draft.date, "aside"
         elif isinstance(part, ListBlock) and _lists_headings(part, titles):
             parts[index] = Text("; ".join(item.text for item in part.items), "aside")
@@ -57,6 +59,26 @@ def mark_asides(draft: Draft) -> None:
         ):
             part.role = "aside"
     _mark_contents(parts)
+    _mark_form_questions(parts)
+    _keep_large_sections(parts)
+
+
+def _mark_form_questions(parts: list[Part]) -> None:
+    """Without its ticked answer, a form's question would read as a statement."""
+    for question, answer in pairwise(parts):
+        if isinstance(question, Text) and not ends_sentence(question.text) and TICK_BOX.match(answer.text):
+            question.role = "aside"
+
+
+def _keep_large_sections(parts: list[Part]) -> None:
+    """A section that holds much of the report is content, whatever its name."""
+    total = sum(len(part.text) for part in parts)
+    aside, size = None, 0
+    for part in parts:
+        if isinstance(part, Heading) and (aside is None or part.level <= aside.level):
+            aside, size = part if part.aside else None, 0
+        elif aside and (size := size + len(part.text)) > total / 2:
+            aside.aside = False
 
 
 def _mark_contents(parts: list[Part]) -> None:
@@ -80,6 +102,12 @@ def _is_remark(text: str) -> bool:
     return bool(NOTICE.match(text) or CONTENTS_LINE.search(text[-30:]) or (is_short and CHATTER.match(text)))
 
 
+def split_names(text: str) -> list[str]:
+    """The names in a by-line, without the marks that point to their addresses."""
+    names = re.split(r"[,;，；、&|·]|\band\b", re.sub(r"[\d\[\]∗*†‡✉¹²³]", "", text.rstrip(".")))
+    return [name.strip() for name in names if len(name.strip()) > 1]
+
+
 def _take_front_line(text: str, draft: Draft) -> bool:
     """Whether a line under the title is a by-line, a date or an address. The first two go into the draft."""
     if width(text) > WIDEST_REMARK:
@@ -88,7 +116,6 @@ def _take_front_line(text: str, draft: Draft) -> bool:
         draft.date = draft.date or date[1]
         return True
     if (byline := BYLINE.match(text)) and (not ends_sentence(text) or len(text.split()) < 6):
-        names = re.split(r"\s*(?:[,;，；、&|·]|\band\b)\s*", byline[1].rstrip("."))
-        draft.authors = draft.authors or [name for name in names if name and not re.search(r"[:：\d]", name)]
+        draft.authors = draft.authors or split_names(re.sub(r"[,;，；][^,;，；]*[:：].*", "", byline[1]))
         return True
-    return bool(EMAIL.search(text)) and not ends_sentence(text)
+    return bool(EMAIL.search(text) or re.match(r"\[\d\] ", text)) and not ends_sentence(text)

@@ -38,6 +38,7 @@ def _has_content(part: Part) -> bool:
         return bool(part.path or part.text)
     if isinstance(part, Heading):
         part.text = part.text.rstrip(":： ")
+        return True
     return any(character.isalnum() for character in part.text)
 
 

@@ -1,9 +1,11 @@
 """Captions, unit lines, credits and small print find their table or figure."""
 
 import re
+from itertools import pairwise
 
 from deercore.readers.draft import Heading, Part, Text
 from deercore.readers.grid import UNIT_LINE
+from deercore.readers.headings import could_be_heading
 from deercore.readers.lines import ends_sentence, width
 from deercore.report import Figure, Table
 
@@ -21,12 +23,21 @@ CREDIT = re.compile(
     re.I,
 )
 SMALL_PRINT = re.compile(r"[（(]?(?:(?:notes?|abbreviations?|nota|备?注\d?|说明)\s*[:：]|[*†‡§¶])", re.I)
-FILE_NAME = re.compile(r"image|img|figure|picture|图片|alt text|\S*[_/\\]\S*|\S+\.(?:png|jpe?g|gif|svg|webp)", re.I)
+FILE_NAME = re.compile(
+    r"image|img|figure|picture|图片|alt text|\S*[_/\\]\S*(?: \d+)?|\S+\.(?:png|jpe?g|gif|svg|webp)", re.I
+)
 WIDEST_PLAIN_CAPTION = 200
 
 
 def attach_captions(parts: list[Part]) -> list[Part]:
+    parts = [_as_note(part) if isinstance(part, Table) and not part.rows else part for part in parts]
     taken: set[int] = set()
+    has_headings = sum(isinstance(part, Heading) for part in parts) > 1
+
+    pairs = list(pairwise(parts))
+    captions_above = sum(isinstance(b, Table) and bool(TABLE_CAPTION.match(a.text)) for a, b in pairs) >= sum(
+        isinstance(a, Table) and bool(TABLE_CAPTION.match(b.text)) for a, b in pairs
+    )
 
     def text_at(index: int) -> Text | None:
         part = parts[index] if 0 <= index < len(parts) and index not in taken else None
@@ -42,9 +53,13 @@ def attach_captions(parts: list[Part]) -> list[Part]:
             for _ in range(2):
                 if (text := text_at(above)) and not part.unit and UNIT_LINE.fullmatch(text.text):
                     part.unit, above = take(above), above - 1
-                elif text and not part.caption and (TABLE_CAPTION.match(text.text) or _labels(parts, above)):
+                elif text and not part.caption and (TABLE_CAPTION.match(text.text) or _labels(text, has_headings)):
                     part.caption, above = take(above).rstrip(":："), above - 1
-            if not part.caption and (text := text_at(index + 1)) and _captions_table_above(parts, index + 1):
+            if (
+                not part.caption
+                and (text := text_at(index + 1))
+                and _captions_table_above(parts, index + 1, captions_above)
+            ):
                 part.caption = take(index + 1)
         elif isinstance(part, Figure):
             if FILE_NAME.fullmatch(part.alt):
@@ -57,22 +72,32 @@ def attach_captions(parts: list[Part]) -> list[Part]:
                     part.credit, below = take(below), below + 1
                 elif text and not part.caption and _captions_figure(text):
                     part.caption, below = take(below), below + 1
+            if (text := text_at(index - 1)) and not part.caption and _names_figure(text, part):
+                part.caption = take(index - 1)
     return _mark_small_print([part for index, part in enumerate(parts) if index not in taken])
 
 
-def _labels(parts: list[Part], index: int) -> bool:
-    """A bold or centred line above a table names it, unless such lines are the text's only headings."""
-    text = parts[index]
-    assert isinstance(text, Text)
+def _labels(text: Text, has_headings: bool) -> bool:
+    """A line above a table that is no sentence names it, unless such lines are the text's only headings."""
+    if CREDIT.match(text.text):
+        return False
     if text.role == "caption":
         return not FIGURE_CAPTION.match(text.text)
-    has_headings = any(isinstance(part, Heading) and part.level > 1 for part in parts[max(0, index - 30) : index])
-    stands_out = text.role == "centred" or text.italic or (text.bold and has_headings)
+    is_name = text.bold or (
+        text.role == "body" and could_be_heading(text.text, 60) and not re.search("[:：□☑]", text.text)
+    )
+    stands_out = text.role == "centred" or text.italic or (is_name and has_headings)
     return stands_out and width(text.text) < WIDEST_PLAIN_CAPTION and not ends_sentence(text.text)
 
 
-def _captions_table_above(parts: list[Part], index: int) -> bool:
+def _as_note(table: Table) -> Text:
+    return Text(" ".join(filter(None, [table.caption, *table.header])), "note")
+
+
+def _captions_table_above(parts: list[Part], index: int, captions_above: bool) -> bool:
     text = parts[index]
+    if CREDIT.match(text.text) or (index + 1 < len(parts) and isinstance(parts[index + 1], Table) and captions_above):
+        return False
     return bool(TABLE_CAPTION.match(text.text)) or (isinstance(text, Text) and text.role in ("caption", "centred"))
 
 
@@ -81,6 +106,10 @@ def _captions_figure(text: Text) -> bool:
         return True
     stands_out = text.role in ("caption", "centred") or text.italic
     return stands_out and not TABLE_CAPTION.match(text.text)
+
+
+def _names_figure(text: Text, figure: Figure) -> bool:
+    return text.text == figure.alt or (text.role == "centred" and not ends_sentence(text.text))
 
 
 def _mark_small_print(parts: list[Part]) -> list[Part]:

@@ -82,14 +82,14 @@ def _level_guesses(parts: list[Part]) -> list[Part]:
     outermost = min((part.level for part in guessed if numbering(part.text) is not None), default=GUESSED_LEVEL)
     for heading in guessed:
         if numbering(heading.text) is None:
-            heading.level = outermost
+            heading.level = min(outermost, GUESSED_LEVEL + len(NUMBERINGS) - 2)
     return parts
 
 
 def take_title(draft: Draft, name: str) -> str:
     """Remove the title from the parts, with a false start that ends in the title being written again."""
     parts = draft.parts
-    headings = [(index, part) for index, part in enumerate(parts) if isinstance(part, Heading)]
+    headings = [(index, part) for index, part in enumerate(parts) if isinstance(part, Heading) and part.text]
     if not headings:
         return draft.title or _title_from_name(name)
     start, first = headings[0]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from deercore.language import HAN
 from deercore.readers.draft import Heading, Part, Text
 from deercore.report import ListBlock, ListItem
 from deercore.text import clean
@@ -12,10 +13,10 @@ WIDE = r"\u2e80-\u9fff\uff00-\uffef"
 WIDE_CHARACTER = re.compile(f"[{WIDE}]")
 BREAK_IN_CHINESE = re.compile(rf"(?<=[{WIDE}])\n|\n(?=[{WIDE}])")
 SENTENCE_END = re.compile(r"[.!?。！？…][\"'”’)）」]*(?:\s*\[[\d,–\- ]+\])*$")
-BULLET = re.compile(r"(?:[•◦▪▫■□●○◆◇►▶➢➤✓✔·‣\uf0a7\uf0b7\uf0d8\uf06c\uf06e]\s*|[-*–]\s+)(?=\S)")
+BULLET = re.compile(r"(?!.{0,12}☑|□.{1,6}[□√])(?:[•◦▪▫■□●○◆◇►▶➢➤✓✔·‣\uf0a7\uf0b7\uf0d8\uf06c\uf06e]\s*|[-*–]\s+)(?=\S)")
 OWN_LINE = re.compile(
     r"\[\d{1,3}\][\s:\D]|【\d+】|[（(][一二三四五六七八九十]+[)）]|[一二三四五六七八九十]+、|\d{1,2}、|第.{1,3}[章节]\s"
-    r"|(?:Sources?|Notes?|(?:数据|资料)?来源|注|单位)\s*[:：]"
+    r"|(?:Sources?|Notes?|Key ?[Ww]ords|关键词|(?:数据|资料)?来源|注|单位)\s*[:：]"
 )
 LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"})
 # No editor wraps lines wider than this, so a longer one is a whole paragraph.
@@ -47,7 +48,10 @@ def unwrap(parts: list[Part]) -> list[Part]:
             continue
         for paragraph in _paragraphs(part.text, unmarked):
             if part.role != "body" or not (bullet := BULLET.match(paragraph)):
-                if text := join_lines(paragraph):
+                text = join_lines(paragraph)
+                if result and isinstance(result[-1], Text) and _is_broken(result[-1], part, text):
+                    result[-1].text = join_lines(f"{result[-1].text}\n{text}")
+                elif text:
                     result.append(replace(part, text=text))
                 continue
             if typed_list is None or result[-1] is not typed_list:
@@ -55,6 +59,19 @@ def unwrap(parts: list[Part]) -> list[Part]:
                 result.append(typed_list)
             typed_list.items.append(ListItem(text=join_lines(paragraph[bullet.end() :])))
     return result
+
+
+def _is_broken(before: Text, part: Text, text: str) -> bool:
+    """Whether a blank line fell in the middle of a sentence, as it does in text copied from a PDF."""
+    if not text or before.role != "body" or part.role != "body" or part.bold or not 60 < width(before.text) < 5_000:
+        return False
+    if HAN.match(before.text[-1]):
+        return (
+            bool(HAN.match(text)) and "，" in before.text[-30:] and not OWN_LINE.match(text) and text[-1] in "。：！？"
+        )
+    return bool(
+        re.search(r"[a-z,]$", before.text[-1]) and re.match(r"[a-z]+[ ,.]", text) and "://" not in before.text[-80:]
+    )
 
 
 def _paragraphs(text: str, unmarked: bool) -> Iterator[str]:

@@ -7,6 +7,7 @@ from lxml import etree, html
 from lxml.html import HtmlElement
 
 from deercore.errors import InputError
+from deercore.language import HAN
 from deercore.limits import MAX_NESTING
 from deercore.readers.draft import Heading, Part, Text, too_deep
 from deercore.readers.grid import make_table
@@ -20,6 +21,7 @@ ROLES = {"blockquote": "quote", "figcaption": "caption", "center": "centred", "n
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 NOTE_ID = re.compile(r"(?:user-content-)?(?:fn[:-]?|footnote-|endnote-)(?!ref)[\w-]+")
 ADDRESS = re.compile(r"https?://[^\s⟨⟩⟪⟫]+")
+SENTENCE_START = re.compile(r"[A-Z]\S* (?:\S+ ){3}")
 MAX_CELLS = 1_000_000
 
 
@@ -84,8 +86,21 @@ class _Walker:
         elif next(element.iterdescendants(*BLOCKS), None) is not None:
             self.children(element)
         else:
+            opens = element.tag in ("strong", "b") and not any(map(str.strip, self.pieces[-9:]))
             add_text(element, self.pieces, self.cite_note)
+            if opens and self.pieces and not self.takes_as_heading(element):
+                self.pieces[-1] = _as_run_in(self.pieces[-1], element)
             self.waiting += _figures(element)
+
+    def takes_as_heading(self, bold: HtmlElement) -> bool:
+        """Outside a list, a bold first line with text right under it is a bold line like any other."""
+        following = bold.getnext()
+        if self.lists or (bold.tail or "").strip() or following is None or following.tag != "br":
+            return False
+        style, self.style = self.style, replace(self.style, bold=True)
+        self.end_paragraph()
+        self.style = replace(style, bold=False)
+        return True
 
     def block(self, element: HtmlElement) -> None:
         if element.tag in HEADINGS:
@@ -203,6 +218,19 @@ def _wholly(element: HtmlElement, *tags: str) -> bool:
     if (element.text or "").strip() or not len(element):
         return False
     return all(child.tag in tags and not (child.tail or "").strip(" \n:：") for child in element if child.tag != "a")
+
+
+def _as_run_in(head: str, element: HtmlElement) -> str:
+    """A bold phrase that opens a paragraph gets a colon, where it would read as the start of the next sentence."""
+    following, tail = element.getnext(), (element.tail or "").strip()
+    if not tail and following is not None and following.tag == "br":
+        tail = (following.tail or "").strip()
+        starts = tail[:1].isalnum() and not tail[:1].islower()
+    else:
+        starts = bool(SENTENCE_START.match(tail)) and (element.tail or "").startswith(" ")
+    if not starts or not head.strip()[-1:].isalnum() and not head.strip().endswith(")") or len(head.split()) > 12:
+        return head
+    return head.rstrip() + ("：" if HAN.match(tail) else ": ")
 
 
 def _figures(element: HtmlElement) -> list[Part]:

@@ -39,10 +39,10 @@ SIGNATURES = {
 SAVE_AS = "Save it as .docx, .pdf, .md, .txt or .html, with no password."
 
 
-def read_file(path: Path, *, fetch_images: bool = False) -> Reading:
+def read_file(path: Path, *, fetch_images: bool = False, min_words: int = MIN_WORDS) -> Reading:
     if path.is_file():
         _check_size(path.stat().st_size, path.name)
-    return read_data(read_bytes(path), path.name, folder=path.parent, fetch_images=fetch_images)
+    return read_data(read_bytes(path), path.name, folder=path.parent, fetch_images=fetch_images, min_words=min_words)
 
 
 def read_data(

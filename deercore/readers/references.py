@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 
+from deercore.readers.captions import FIGURE_CAPTION, TABLE_CAPTION
 from deercore.readers.draft import Heading, Part, Text
 from deercore.readers.vocabulary import REFERENCES_HEADING, bare
 from deercore.report import ListBlock, Reference
@@ -37,6 +38,8 @@ def take_references(parts: list[Part]) -> tuple[list[Part], list[Reference]]:
             entries = list(_entries(parts[index + 1 : end]))
             if _is_reference_list(entries, closes=end == len(parts)):
                 references += map(parse_reference, entries)
+                # Tables and figures after the list do not belong to the section before it.
+                kept += [Heading("", part.level)] * (end < len(parts) and not isinstance(parts[end], Heading))
             else:
                 kept += parts[index:end]
         else:
@@ -53,7 +56,9 @@ def _is_listing(part: Part, heading: Heading) -> bool:
     """The list ends at the next section, or at the tables and figures that papers put after it."""
     if isinstance(part, Heading):
         return part.level > heading.level and not re.match(r"(?i)appendi|annex|tables?\b|figures?\b|附", part.text)
-    return isinstance(part, ListBlock) or (isinstance(part, Text) and part.role in ("body", "quote", "note"))
+    if isinstance(part, Text) and (TABLE_CAPTION.match(part.text) or FIGURE_CAPTION.match(part.text)):
+        return False
+    return isinstance(part, ListBlock) or isinstance(part, Text)
 
 
 def _entries(parts: list[Part]) -> Iterator[str]:
@@ -98,7 +103,8 @@ def mark_citations(parts: list[Part], references: list[Reference]) -> None:
     """Turn cited addresses into marks, adding to `references` those that it lacks, and unlink the rest."""
     by_location = {reference.location.rstrip("/"): reference for reference in reversed(references)}
     used = {reference.number for reference in references if reference.number}
-    free = (number for number in range(1, MAX_NUMBER + 1) if number not in used)
+    written = {int(number) for part in parts for number in re.findall(r"\[(\d{1,3})\]", part.text)}
+    free = (number for number in range(1, MAX_NUMBER + 1) if number not in used and number not in written)
 
     def cite(location: str, label: str = "") -> str:
         own = int(digits[0]) if (digits := re.search(r"\d+", label)) and CITING_LABEL.fullmatch(label) else None

@@ -8,7 +8,7 @@ from deercore.readers.lines import join_lines
 from deercore.readers.references import unlink
 from deercore.report import Figure, Reference, Report, Table
 
-ENTRY = re.compile(r"(?:\[(\d+)\] ?)?(.*?)(?:(?:^| — )(https?://\S+)| — `([^`]+)`)?")
+ENTRY = re.compile(r"(?:\[(\d+)\] ?)?(.*?)(?:(?:^|(?<=\] )| — )(https?://\S+)| — `([^`]+)`)?")
 
 
 def restore(draft: Draft, name: str) -> Report:

@@ -10,13 +10,14 @@ from pypdfium2 import PdfiumError
 
 from deercore.errors import InputError
 from deercore.limits import MAX_PAGES, MAX_WORDS
+from deercore.readers.asides import split_names
 from deercore.readers.draft import Draft, Heading, Part, Text, too_long
 from deercore.readers.headings import numbering
 from deercore.readers.lines import ends_sentence, width
 from deercore.readers.pdf.cells import GARBLED, has_figures
 from deercore.readers.pdf.engine import Sheet, opened
 from deercore.readers.pdf.figures import take_figure_areas
-from deercore.readers.pdf.flow import Flow, count_words
+from deercore.readers.pdf.flow import RANKS, Flow, count_words
 from deercore.readers.pdf.margins import drop_margins
 from deercore.readers.pdf.open_tables import take_open_tables
 from deercore.readers.pdf.page import Line, Page, Placed
@@ -145,7 +146,7 @@ def _mark_front(draft: Draft) -> None:
     headings = [part for part in front if isinstance(part, Heading)]
     if not headings:
         return
-    title = min(headings, key=lambda heading: heading.level // 20)
+    title = min(headings, key=lambda heading: heading.level // RANKS)
     start = next(index for index, part in enumerate(front) if part is title)
     for index, part in enumerate(front):
         heads_text = index == len(front) - 1 and isinstance(part, Heading) and not _names(part.text)
@@ -169,6 +170,6 @@ def _opens_text(part: Part) -> bool:
 
 
 def _names(text: str) -> list[str]:
-    names = [name for name in re.split(r"\s*(?:[,;]|\band\b|\[[\d,]+\]|[∗*†‡])\s*", text) if name]
+    names = split_names(text)
     are_names = len(names) > 1 and all(2 <= len(name.split()) <= 4 and name[0].isupper() for name in names)
     return names if are_names else []

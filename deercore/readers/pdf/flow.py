@@ -11,11 +11,13 @@ from deercore.readers.headings import NUMBERINGS, WIDEST_TITLE, could_be_heading
 from deercore.readers.lines import BULLET, WIDE_CHARACTER, join_lines, width
 from deercore.readers.pdf.cells import RAISED, lowered
 from deercore.readers.pdf.page import Page, Placed
-from deercore.readers.pdf.paragraphs import NUMBERED_ITEM, Passage, is_finished
-from deercore.readers.vocabulary import COMMON_HEADING, REFERENCES_HEADING, bare
+from deercore.readers.pdf.paragraphs import NUMBERED_ITEM, Passage, is_finished, is_numbered_equation
+from deercore.readers.vocabulary import ASIDE_HEADING, COMMON_HEADING, REFERENCES_HEADING, bare
 from deercore.report import Code, ListBlock, ListItem
 from deercore.text import INLINE_MATH
 
+RANKS = len(NUMBERINGS) + 1
+STANDARD_HEADINGS = (COMMON_HEADING, ASIDE_HEADING, REFERENCES_HEADING)
 FOOTNOTE = re.compile(r"⟦([^⟧]*)⟧\s*|([*∗†‡§¶]+|\d{1,2}(?= ))\s*")
 BROKEN_WORD = re.compile(r"(?<![\w-])([\w-]*[^\W\d_])-\n([^\W\d_]+)")
 
@@ -29,6 +31,7 @@ class Flow:
 
     def __post_init__(self) -> None:
         self.parts: list[Part] = []
+        self.debris: Text | None = None
         self.unfinished: tuple[Text, Passage] | None = None
 
     def add_page(self, page: Page, boxes: list[Passage | Placed]) -> None:
@@ -46,6 +49,7 @@ class Flow:
         for part in self.parts:
             if isinstance(part, Text | Heading):
                 part.text = join_lines(BROKEN_WORD.sub(self._mend_word, part.text), " " * isinstance(part, Heading))
+        _rank_headings([part for part in self.parts if isinstance(part, Heading)])
         return list(_with_lists(self.parts))
 
     def _footnote_sign(self, box: Passage | Placed, page: Page) -> str | None:
@@ -59,27 +63,29 @@ class Flow:
         if not line:
             return
         if TABLE_CAPTION.match(line) or FIGURE_CAPTION.match(line):
-            self.parts.append(Text(text, "caption"))
+            # Some display fonts give their capitals as small letters: "tABLE".
+            self.parts.append(Text(text[0].upper() + text[1:], "caption"))
         elif all(one.monospaced for one in passage.lines) and "@" not in line:
             self.parts.append(_code(passage))
         elif self._is_heading(passage, line):
-            rank = numbering(line)
-            # Larger type stands further out; in the same type, the style of the number decides.
-            self.parts.append(
-                Heading(text, round(1000 - passage.size * 2) * 20 + (len(NUMBERINGS) if rank is None else rank))
-            )
+            self.parts.append(Heading(text, max(2, round(1000 - passage.size * 2))))
             self.unfinished = None
         elif self.unfinished and self._goes_on(self.unfinished[1], passage, line):
             self.unfinished[0].text += f"\n{text}"
             self.unfinished = None if is_finished(text) else (self.unfinished[0], passage)
-        elif _is_debris(line):
-            self.parts.append(Text(text, "aside"))
+        elif _is_debris(line) or is_numbered_equation(passage.lines[0]) or (self.debris and _is_scrap(line)):
+            if self.debris is None:
+                self.parts.append(debris := Text("", "aside"))
+            self.debris = self.debris or debris
+            self.debris.text += f" {line}"
+            return
         elif passage.size < 0.82 * self.body_size:
             self.parts.append(Text(text, "note"))
         else:
             self.parts.append(paragraph := Text(text))
             if len(passage.lines) > 1 or passage.is_full or is_finished(text):
                 self.unfinished = None if is_finished(text) else (paragraph, passage)
+        self.debris = None
 
     def _is_heading(self, passage: Passage, line: str) -> bool:
         is_large = passage.size > 1.08 * self.body_size
@@ -109,6 +115,24 @@ class Flow:
         return f"{head}-{tail}" if belongs else head + tail
 
 
+def _rank_headings(headings: list[Heading]) -> None:
+    """Larger type stands further out. In the same type, the style of the number decides."""
+    ranks = [numbering(heading.text) for heading in headings]
+    sizes: dict[int, Counter[int]] = {}
+    for heading, rank in zip(headings, ranks, strict=True):
+        if rank is not None:
+            sizes.setdefault(rank, Counter())[heading.level] += 1
+    usual = {rank: counts.most_common(1)[0][0] for rank, counts in sizes.items()}
+    for heading, rank in zip(headings, ranks, strict=True):
+        if rank is None:
+            beside = min((rank for rank, size in usual.items() if size == heading.level), default=0)
+            is_standard = any(names.fullmatch(bare(heading.text)) for names in STANDARD_HEADINGS)
+            is_body_size = usual and heading.level >= max(usual.values()) and not is_standard
+            heading.level = heading.level * RANKS + (len(NUMBERINGS) if is_body_size else beside)
+        else:
+            heading.level = usual[rank] * RANKS + rank
+
+
 def count_words(text: str) -> Counter[str]:
     """Whole words and hyphenated pairs, without the halves of words broken at a line's end."""
     text = BROKEN_WORD.sub("", RAISED.sub("", text)).lower()
@@ -120,6 +144,10 @@ def _is_debris(line: str) -> bool:
     prose = INLINE_MATH.sub("", line)
     letters = sum(map(len, re.findall(r"[^\W\d_]{3,}", prose))) + 2 * len(WIDE_CHARACTER.findall(prose))
     return letters < 0.3 * width(line) and not (is_finished(line) and letters > 10)
+
+
+def _is_scrap(line: str) -> bool:
+    return width(line) < 24 and not is_finished(line)
 
 
 def _code(passage: Passage) -> Code:

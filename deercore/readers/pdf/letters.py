@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from deercore.readers.lines import WIDE
 from deercore.readers.pdf.page import Box, Run
@@ -40,6 +40,7 @@ class Letter:
 
 
 def runs_of(letters: list[Letter], upright_rules: list[Box]) -> list[Run]:
+    letters = _with_accents_placed(letters)
     _restore_ligatures(letters)
     groups: list[list[Letter]] = []
     anchor: Style | None = None
@@ -63,11 +64,33 @@ def runs_of(letters: list[Letter], upright_rules: list[Box]) -> list[Run]:
     return [run for run in map(_run, groups) if run.text]
 
 
+def _with_accents_placed(letters: list[Letter]) -> list[Letter]:
+    """TeX draws an accent as a letter of its own, over another."""
+    for index, accent in enumerate(letters):
+        if accent.text in ACCENTS:
+            for letter in letters[max(0, index - 80) : index + 80]:
+                is_level = abs(letter.style.baseline - accent.style.baseline) < letter.style.size / 2
+                if (
+                    is_level
+                    and letter.text not in ACCENTS
+                    and letter.left < (accent.left + accent.right) / 2 < letter.right
+                ):
+                    letter.text = letter.text.replace("ı", "i") + ACCENTS[accent.text]
+                    break
+    kept = [letter for letter in letters if letter.text not in ACCENTS]
+    for before, letter in pairwise(kept):
+        if len(before.text + letter.text) > 2 and abs(letter.left - before.right) < 0.05 * letter.style.size:
+            letter.after_space = False
+    return kept
+
+
 def _restore_ligatures(letters: list[Letter]) -> None:
     suspects = [
         (letter, (letter.right - letter.left) / letter.style.size)
         for before, letter, after in zip(letters, letters[1:], letters[2:], strict=False)
-        if letter.text in LIGATURES and before.left != letter.left != after.left
+        if letter.text in LIGATURES
+        and before.left != letter.left != after.left
+        and (letter.text in "hil" or (before.text.isalpha() and not letter.after_space and before.left < letter.left))
     ]
     usual: dict[tuple[str, str], float] = {}
     for (font, text, em), _ in Counter((s.style.font, s.text, round(em, 2)) for s, em in suspects).most_common():
@@ -121,7 +144,6 @@ def _marked_up(stretches: list[tuple[str, str]]) -> str:
 
 
 def _tidy(text: str) -> str:
-    text = re.sub(f" ?([{''.join(ACCENTS)}]) ?([A-Za-z])", lambda found: found[2] + ACCENTS[found[1]], text)
     text = RADICAL.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
     return SPACE_IN_CHINESE.sub("", unicodedata.normalize("NFC", text)).strip()

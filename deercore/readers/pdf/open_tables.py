@@ -1,22 +1,25 @@
 """Tables with few lines or none, known by their text standing in columns."""
 
 import re
+from dataclasses import replace
 from itertools import pairwise
 
 from deercore.readers.captions import FIGURE_CAPTION, SMALL_PRINT, TABLE_CAPTION
 from deercore.readers.grid import FIGURE_CELL, UNIT_LINE, is_figure
 from deercore.readers.lines import BULLET, ends_sentence
 from deercore.readers.pdf.cells import cell_text, checked_table, lowered, rows_of
-from deercore.readers.pdf.page import Box, Line, Page, Run, around
+from deercore.readers.pdf.page import Box, Line, Page, Run, around, whole_rules
 
 # In ems.
-WIDEST_ROW_GAP = 4.6
+WIDEST_ROW_GAP = 3.2
+MOST_LABEL_ROWS = 4
 TALLEST_HEADER = 7
 LIST_NUMBER = re.compile(r"\[?\(?\w{1,3}[.)\]、]|\d+(?:\.\d+)+")
 
 
 def take_open_tables(page: Page) -> None:
     lines = sorted(page.lines(), key=lambda line: line.baseline)
+    rules = whole_rules(page.rules)
     groups: list[list[Line]] = []
     for line in filter(_is_row, lines):
         group = next((group for group in groups[-3:] if _follows(group[-1], line, lines)), None)
@@ -28,10 +31,11 @@ def take_open_tables(page: Page) -> None:
         columns = _columns(group)
         if len(columns) < 2 or len(group) < (2 if len(columns) > 2 and _counts(group[-1]) else 3):
             continue
-        area = _with_edges(around(group, 1), group[0].size, lines, page.rules)
+        area = _with_edges(around(group, 1), group[0].size, lines, rules)
         if rows := rows_of(page.take(area)):
-            rules = [rule for rule in page.rules if rule.width > rule.height and area.holds(rule)]
-            page.place(area, checked_table(*_grid(rows, columns, rules)))
+            if stubs := [run for row in rows for run in row if run.right < columns[0].left]:
+                columns.insert(0, around(stubs))
+            page.place(area, checked_table(_grid(rows, columns, list(filter(area.holds, rules))), 1))
 
 
 def _counts(line: Line) -> int:
@@ -54,15 +58,20 @@ def _is_outside(line: Line, area: Box) -> bool:
     text = lowered(line.text)
     if TABLE_CAPTION.match(text) or FIGURE_CAPTION.match(text) or SMALL_PRINT.match(text) or UNIT_LINE.fullmatch(text):
         return True
-    return len(line.runs) == 1 and (line.width > 0.6 * area.width or (ends_sentence(text) and len(text) > 12))
+    is_wordy = sum(word[0].isupper() or word[0].isdigit() for word in text.split()) < len(text.split())
+    return len(line.runs) == 1 and (
+        (is_wordy and line.width > 0.6 * area.width) or (ends_sentence(text) and len(text) > 12)
+    )
 
 
 def _follows(last: Line, line: Line, lines: list[Line]) -> bool:
-    if line.overlap(last) <= 0 or line.baseline - last.baseline > WIDEST_ROW_GAP * line.size:
+    gap = (line.baseline - last.baseline) / line.size
+    if line.overlap(last) <= 0 or gap > WIDEST_ROW_GAP + 1.4 * MOST_LABEL_ROWS:
         return False
     area = around([last, line])
-    between = (other for other in lines if last.baseline < other.baseline < line.baseline and other.overlap(area) > 0)
-    return not any(_is_outside(other, area) or other.size > 1.15 * line.size for other in between)
+    between = [other for other in lines if last.baseline < other.baseline < line.baseline and other.overlap(area) > 0]
+    is_parted = any(_is_outside(other, area) or other.size > 1.15 * line.size for other in between)
+    return gap < WIDEST_ROW_GAP + 1.4 * len(between) and not is_parted
 
 
 def _with_edges(area: Box, size: float, lines: list[Line], rules: list[Box]) -> Box:
@@ -75,7 +84,7 @@ def _with_edges(area: Box, size: float, lines: list[Line], rules: list[Box]) -> 
     ]
     ceiling = max([area.top - TALLEST_HEADER * size, *(line.middle for line in outside if line.middle < area.top)])
     floor = min([area.bottom + 2.5 * size, *(line.middle for line in outside if line.middle > area.bottom)])
-    edges = [rule for rule in across if ceiling < rule.middle < floor and rule.width < 1.5 * area.width]
+    edges = [rule for rule in across if ceiling < rule.middle < floor and rule.width < 2 * area.width]
     return around([area, *edges])
 
 
@@ -93,18 +102,18 @@ def _columns(rows: list[Line]) -> list[Box]:
     return columns
 
 
-def _grid(rows: list[list[Run]], columns: list[Box], rules: list[Box]) -> tuple[list[list[str]], int]:
+def _grid(rows: list[list[Run]], columns: list[Box], rules: list[Box]) -> list[list[str]]:
     figures = (index for index, row in enumerate(rows) if any(is_figure(lowered(run.text)) for run in row[1:]))
     header_rows = next(figures, 1)
     while header_rows > 1 and len(rows[header_rows - 1]) == 1 and _nearest(rows[header_rows - 1][0], columns) == 0:
         header_rows -= 1
-    if header_rows > 5 or (header_rows > 1 and all(len(row) == len(columns) for row in rows[:2])):
+    if header_rows > TALLEST_HEADER or (header_rows > 1 and all(len(row) == len(columns) for row in rows[:2])):
         header_rows = 1
     header: list[list[Run]] = [[] for _ in columns]
     for index, row in enumerate(rows[:header_rows]):
         below = rows[index + 1] if index + 1 < header_rows else []
-        for run in row:
-            for column in _headed(run, row, below, columns, rules):
+        for run in (piece for whole in row for piece in (_by_column(whole, columns) if not below else [whole])):
+            for column in _headed(run, row, below, columns, rules, is_top=index == 0):
                 header[column].append(run)
     body: list[list[list[Run]]] = []
     for row in rows[header_rows:]:
@@ -112,7 +121,19 @@ def _grid(rows: list[list[Run]], columns: list[Box], rules: list[Box]) -> tuple[
             body.append([[] for _ in columns])
         for run in row:
             body[-1][_nearest(run, columns)].append(run)
-    return [[cell_text(cell) for cell in row] for row in [header, *body]], 1
+    for above, cells in pairwise(body):
+        # A label that stands for several rows is written once.
+        if not cells[0] and cells[1] and not FIGURE_CELL.fullmatch(cells[1][0].text) and any(cells[2:]):
+            cells[0] = above[0]
+    return [[cell_text(cell) for cell in row] for row in [header, *body]]
+
+
+def _by_column(run: Run, columns: list[Box]) -> list[Run]:
+    """Headings set so close that they came as one run, with a word over each column."""
+    spanned, words = [column for column in columns if run.overlap(column) > 0], run.text.split()
+    if len(spanned) != len(words):
+        return [run]
+    return [replace(run, text=word, left=at.left, right=at.right) for word, at in zip(words, spanned, strict=True)]
 
 
 def _nearest(run: Box, columns: list[Box]) -> int:
@@ -121,14 +142,22 @@ def _nearest(run: Box, columns: list[Box]) -> int:
     return max(range(len(columns)), key=lambda index: run.overlap(columns[index]))
 
 
-def _headed(run: Run, row: list[Run], below: list[Run], columns: list[Box], rules: list[Box]) -> list[int]:
+def _headed(
+    run: Run, row: list[Run], below: list[Run], columns: list[Box], rules: list[Box], *, is_top: bool
+) -> list[int]:
     """The columns under a heading: those over its own short rule, or else those whose headings are nearest to it."""
     for rule in rules if below else []:
         is_own = 0 < rule.middle - run.baseline < run.size and [one for one in row if rule.overlap(one) > 0] == [run]
         if is_own and rule.left > columns[0].right - run.size:
             return [index for index, column in enumerate(columns) if rule.left <= column.centre <= rule.right]
     groups = [one for one in row if below and one.right > below[0].left]
-    if run in groups and len(below) >= 2 * len(groups) and len(below) >= len(columns) - 2 and len(groups) > 1:
+    if (
+        is_top
+        and run in groups
+        and len(below) >= 2 * len(groups)
+        and len(below) >= len(columns) - 2
+        and len(groups) > 1
+    ):
         own = [one for one in below if min(groups, key=lambda group: abs(group.centre - one.centre)) is run]
         return [_nearest(one, columns) for one in own]
     spanned = [index for index, column in enumerate(columns) if run.overlap(column) > 0.4 * column.width]
@@ -144,4 +173,7 @@ def _wraps(above: list[list[Run]], row: list[Run], columns: list[Box]) -> bool:
     if not above[0]:
         return len(row) == 1 and row[0].baseline - next(filter(None, above))[0].baseline < row[0].size
     is_unfinished = above[0][-1].text.endswith(("/", ",", "-", " and", " of", " or")) or row[0].text[0].islower()
-    return is_unfinished and (len(row) == 1 or not any(above[1:]))
+    is_tight = len(row) == 1 and any(above[1:]) and row[0].baseline - above[0][-1].baseline < 1.3 * row[0].size
+    return (
+        (is_tight and row[0].left > above[0][0].left + 0.5) or is_unfinished and (len(row) == 1 or not any(above[1:]))
+    )

@@ -84,20 +84,19 @@ class Page:
         self.placed.append(Placed(area.left, area.top, area.right, area.bottom, parts))
 
     def lines(self) -> list[Line]:
-        """Runs drawn one after another on one baseline, unless they are the prose of two columns."""
+        """Runs on one baseline that touch, or were drawn one after another and are not the prose of two columns."""
         groups: list[list[Run]] = []
         for run in self.runs:
-            last = groups[-1][-1] if groups else None
-            if (
-                last
-                and abs(run.baseline - last.baseline) < 0.4 * run.size
-                and run.left > last.right - run.size
-                and min(run.width, last.width) < 14 * run.size
-            ):
-                groups[-1].append(run)
-            else:
+            level = [group for group in groups[-4:] if abs(run.baseline - group[-1].baseline) < 0.4 * run.size]
+            own = next((group for group in level if around(group).overlap(run) > -0.9 * run.size), None)
+            if own is None and level and level[-1] is groups[-1]:
+                last = level[-1][-1]
+                own = level[-1] if run.left > last.right and min(run.width, last.width) < 14 * run.size else None
+            if own is None:
                 groups.append([run])
-        return [_line(group) for group in groups]
+            else:
+                own.append(run)
+        return [_line(sorted(group, key=lambda run: run.left)) for group in groups]
 
 
 def around(boxes: Iterable[Box], margin: float = 0) -> Box:
@@ -117,14 +116,28 @@ def clusters(boxes: list[Box], slack: float) -> list[list[Box]]:
     return [members for _, members in groups]
 
 
+def whole_rules(rules: list[Box]) -> list[Box]:
+    """Level rules, with those that were drawn cell by cell put together."""
+    whole: list[Box] = []
+    for rule in sorted((rule for rule in rules if rule.width > rule.height), key=lambda r: (round(r.middle), r.left)):
+        if whole and abs(whole[-1].middle - rule.middle) < 1 and rule.left < whole[-1].right + 1:
+            whole[-1] = around([whole[-1], rule])
+        else:
+            whole.append(rule)
+    return whole
+
+
 def _line(runs: list[Run]) -> Line:
     box, main = around(runs), max(runs, key=lambda run: len(run.text))
+    first, second = runs[0], runs[min(1, len(runs) - 1)]
+    # A run-in heading would otherwise read as the start of its sentence.
+    runs_in = first.bold and not second.bold and first.text[-1].isalpha() and second.text[0].isupper()
     return Line(
         box.left,
         box.top,
         box.right,
         box.bottom,
-        text=" ".join(run.text for run in runs),
+        text=" ".join([first.text + ":" * runs_in, *(run.text for run in runs[1:])]),
         size=main.size,
         baseline=main.baseline,
         bold=main.bold and all(run.bold or len(run.text) < 6 for run in runs),

@@ -35,6 +35,10 @@ def is_finished(text: str) -> bool:
     return ends_sentence(RAISED.sub("", text[-60:])) or text.endswith((":", "："))
 
 
+def is_numbered_equation(line: Line) -> bool:
+    return len(line.runs) > 1 and bool(re.fullmatch(r"\(\d+(?:\.\d+)?\)", line.runs[-1].text)) and "=" in line.text
+
+
 def paragraphs_of(lines: list[Line], body_size: float, leading: float) -> list[Passage]:
     """`leading` is the usual distance between baselines, in ems."""
     groups: list[list[Line]] = []
@@ -42,7 +46,8 @@ def paragraphs_of(lines: list[Line], body_size: float, leading: float) -> list[P
     for index, line in enumerate(lines):
         near = lines[max(0, index - 8) : index + 9]
         margin = max(other.right for other in near if _in_column(line, other))
-        room[id(line)] = (margin - line.right) / line.size
+        is_justified = line.width > 14 * line.size and 2 < sum(abs(o.right - line.right) < 0.5 for o in near)
+        room[id(line)] = 0 if is_justified else (margin - line.right) / line.size
         # The last few, since some files draw two columns line by line.
         above = next((group for group in groups[:-3:-1] if _is_under(group[-1], line)), None)
         if above and _continues(above, line, room[id(above[-1])], body_size, leading):
@@ -71,8 +76,10 @@ def _continues(held: list[Line], line: Line, room: float, body_size: float, lead
         return False
     if last.monospaced and line.monospaced:
         return True
-    if BULLET.match(text) or TABLE_CAPTION.match(text) or FIGURE_CAPTION.match(text) or RAISED.match(text):
+    if BULLET.match(text) or RAISED.match(text) or any(map(is_numbered_equation, (last, line))):
         return False
+    if TABLE_CAPTION.match(text) or FIGURE_CAPTION.match(text):
+        return room < 1 and step < 1.1 * leading and last.text[-1].islower()
     if line.size > 1.08 * body_size or (line.bold and all(one.bold for one in held)):
         is_centred = abs(line.centre - last.centre) < line.size
         return line.bold == last.bold and numbering(text) is None and (step < 1.6 or (is_centred and step < 2.6))

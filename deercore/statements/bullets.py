@@ -8,15 +8,30 @@ from deercore.numbers import round_long_figures
 from deercore.report import ListBlock
 from deercore.statements.casing import Casing
 from deercore.statements.grammar import Grammar
-from deercore.statements.standalone import is_clause, is_sayable, read_prose
+from deercore.statements.standalone import NOT_SPEECH, is_clause, is_sayable, read_prose
 from deercore.statements.statement import Kind, Statement
 from deercore.statements.tidy import HOLE, heading, tidy, unnumbered
 from deercore.text import join_sentences, sentences
 
-LABELLED = re.compile(r"([^:：.。，;；]{2,70}?)\s*(?::(?:\s+|$)|：| [–—] |——)(.*)")
+LABELLED = re.compile(r"([^:：.。，;；]{1,70}?)\s*(?::(?:\s+|$)|：| [–—] |——)(.*)")
 LONGEST_LABEL = 7
 LONGEST_NAMED_ITEM = 9
 MOST_NAMED_ITEMS = 6
+LONGEST_FIELD = 12
+MOST_FIELDS = 4
+# A sentence that we had to make reads less well than the author's own.
+MADE_UP_SCORE = 0.8
+# In place of a sentence that cannot be mended, so that what leans on it is dropped too.
+LOST = f"{HOLE}."
+
+
+def predicated(subject: str, text: str, grammar: Grammar) -> str:
+    """The clause that a subject makes with "uses X" or "based on X"; empty for any other text."""
+    for form in ("predicate", "participle"):
+        if grammar.find(form, text):
+            name = f"plural_{form}" if grammar.find("plural", subject) else form
+            return grammar.wording.get(name, "").format(label=subject, text=text)
+    return ""
 
 
 @dataclass
@@ -55,16 +70,21 @@ class BulletReader:
         grammar = self.grammar
         if grammar.find("small_print", bullet.label) or not bullet.body:
             return []
-        if bullet.label and not grammar.find("empty_label", bullet.label):
+        if self._names_something(bullet.label):
             origin = replace(origin, label=bullet.label)
         first, *rest = sentences(bullet.body, grammar.language)
+        if not is_clause(first, grammar):
+            origin = replace(origin, score=origin.score * MADE_UP_SCORE)
         text = join_sentences([self._completed(first, bullet.label, origin), *rest], grammar.language)
         return read_prose(text, origin, grammar, bullet=True)
 
     def _read_level(self, bullets: list[Bullet], lead: str, origin: Statement) -> Iterator[Statement]:
-        if together := self._as_figures(bullets, lead, origin) or self._as_series(bullets, lead, origin):
+        if together := self._as_figures(bullets, lead, origin) or self._as_record(bullets, origin):
             yield together
-            if together.kind == "figure" or not any(bullet.label or bullet.children for bullet in bullets):
+            return
+        if together := self._as_series(bullets, lead, origin):
+            yield together
+            if not any(bullet.label or bullet.children for bullet in bullets):
                 return
         origin = replace(origin, lead_id=origin.lead_id if origin.label else "")
         for bullet in bullets:
@@ -73,28 +93,48 @@ class BulletReader:
                 yield from self.read_bullet(bullet, origin)
             if bullet.children:
                 name = heading(bullet.body, self.grammar) if is_title else bullet.label
-                label = origin.label if not name or self.grammar.find("empty_label", name) else name
+                label = name if self._names_something(name) else origin.label
                 yield from self._read_level(bullet.children, bullet.body or name, replace(origin, label=label))
+
+    def _names_something(self, label: str) -> bool:
+        return bool(label) and not any(self.grammar.find(cue, label) for cue in ("empty_label", "imperative"))
 
     def _completed(self, text: str, label: str, origin: Statement) -> str:
         """A bullet's first sentence, given the subject or the verb that it lacks."""
-        grammar, inner = self.grammar, self.casing.inside(text)
+        grammar = self.grammar
+        text = grammar.rewrite("bullet", text)
+        inner = self.casing.inside(text)
         if grammar.find("imperative", text):
             advises = grammar.find("advice_heading", f"{origin.section} {origin.label}")
-            return self._worded("advice", text=inner) if advises else HOLE
+            return self._worded("advice", text=inner) if advises else LOST
         if is_clause(text, grammar):
-            return grammar.sentence(text)
-        if not label or grammar.find("empty_label", label):
-            return HOLE
-        if grammar.find("predicate", text):
-            plural = grammar.find("plural", label)
-            return self._worded("plural_predicate" if plural else "predicate", label=label, text=inner)
-        if grammar.find("participle", text):
-            plural = grammar.find("plural", label)
-            return self._worded("plural_participle" if plural else "participle", label=label, text=inner)
+            # Notes run on after a semicolon; only those that are sentences too are kept.
+            parts = [part for part in text.split("; ") if is_clause(part, grammar)]
+            return grammar.sentence("; ".join(parts) or text)
+        if not self._names_something(label):
+            return LOST
+        if joined := predicated(label, inner, grammar):
+            return grammar.sentence(joined)
         if grammar.find("headless", text) or re.search("[:：;]", text):
-            return HOLE
+            return LOST
         return self._worded("fragment", label=self.casing.phrase(label), text=inner)
+
+    def _as_record(self, bullets: list[Bullet], origin: Statement) -> Statement | None:
+        """One sentence of bullets such as "Budget: low" and "Season: summer", which describe what stands above."""
+        grammar = self.grammar
+        fields = [each for each in bullets if each.label and each.body and not is_clause(each.body, grammar)]
+        if not origin.label or len(fields) < max(2, len(bullets) * 0.6) or "field" not in grammar.wording:
+            return None
+        told = [
+            grammar.wording["field"].format(
+                label=self.casing.phrase(each.label), value=self.casing.inside(each.body).rstrip(".。;；")
+            )
+            for each in fields
+            if grammar.length(each.body) <= LONGEST_FIELD and not NOT_SPEECH.search(each.body)
+        ]
+        items = grammar.wording["semicolon"].join(told[:MOST_FIELDS])
+        text = self._worded("record", label=self.casing.phrase(origin.label), items=items)
+        return self._checked(text, "list", replace(origin, score=MADE_UP_SCORE)) if told else None
 
     def _as_figures(self, bullets: list[Bullet], lead: str, origin: Statement) -> Statement | None:
         """One sentence of bullets such as "Food: 12 million"."""
@@ -114,7 +154,7 @@ class BulletReader:
         """One sentence that names short items, or the labels of long ones."""
         grammar = self.grammar
         names = [(each.label or each.body).rstrip(".。;；,，:：") for each in bullets]
-        if len(names) < (2 if lead else 3) or not all(self._is_name(name) for name in names):
+        if len(names) < (2 if lead.endswith((":", "：")) else 3) or not all(self._is_name(name) for name in names):
             return None
         if len({bool(each.label) for each in bullets}) > 1 or any(grammar.find("empty_label", n) for n in names):
             return None
@@ -128,14 +168,19 @@ class BulletReader:
             text = self._worded("series", lead=opening, items=items)
         else:
             subject = origin.label or origin.section
-            if not subject or grammar.find("plain_heading", subject) or grammar.length(subject) > LONGEST_LABEL:
+            if not subject or any(grammar.find(cue, subject) for cue in ("plain_heading", "no_subject")):
                 return None
             text = self._worded("headed_series", label=self.casing.phrase(subject), items=items)
+            origin = replace(origin, score=MADE_UP_SCORE * (MADE_UP_SCORE if bullets[0].label else 1))
         return self._checked(text, "list", origin)
 
     def _is_name(self, text: str) -> bool:
         grammar = self.grammar
-        if not text or re.search(r"[:：;；。]|\. ", text) or grammar.length(text) > LONGEST_NAMED_ITEM:
+        if (
+            not re.search(r"[^\W\d]", text)
+            or re.search(r"[:：;；。/]|\. ", text)
+            or grammar.length(text) > LONGEST_NAMED_ITEM
+        ):
             return False
         return not any(grammar.find(cue, text) for cue in ("not_label", "imperative", "predicate", "small_print"))
 

@@ -14,12 +14,14 @@ from deercore.text import sentences
 
 
 def gather(report: Report) -> Iterator[Statement]:
-    grammar = grammar_of(report.language)
+    grammar = _grammar_for(report)
     bullets = BulletReader(grammar, Casing(report))
     lead, lead_origin = "", Statement("", "")
     for passage in report.passages().values():
         block = passage.block
+        opens_section = block is passage.path[-1].blocks[0]
         origin = Statement("", block.id, heading(passage.heading, grammar), in_summary=_in_summary(passage, grammar))
+        origin = replace(origin, score=1.1 if opens_section else 1)
         if lead_origin.section != origin.section:
             lead = ""
         if isinstance(block, ListBlock):
@@ -35,6 +37,16 @@ def gather(report: Report) -> Iterator[Statement]:
                 yield from read_prose(text, origin, grammar)
             if text.endswith((":", "：")) or _as_label(text, grammar):
                 lead, lead_origin = sentences(text, report.language)[-1], origin
+
+
+def _grammar_for(report: Report) -> Grammar:
+    """A research paper's "we" can be reworded more freely than another report's."""
+    grammar = grammar_of(report.language)
+    if not any(grammar.find("paper_heading", heading(each.title, grammar)) for each in report.all_sections()):
+        return grammar
+    return replace(
+        grammar, rewrites=grammar.rewrites | {"authors": grammar.rewrites["paper"] + grammar.rewrites["authors"]}
+    )
 
 
 def _as_label(lead: str, grammar: Grammar) -> str:

@@ -39,7 +39,10 @@ class Grammar:
     def series(self, parts: list[str]) -> str:
         """As in "a, b and c"."""
         *first, last = parts
-        return self.wording["comma"].join(first) + self.wording["and"] + last if first else last
+        joint = self.wording["and"]
+        if any(joint in part for part in parts):
+            joint = self.wording.get("and_after_and", joint)
+        return self.wording["comma"].join(first) + joint + last if first else last
 
     def sentence(self, text: str) -> str:
         """With a capital and a full stop."""

@@ -1,6 +1,7 @@
 """Cuts a report into topics along its headings."""
 
 import math
+import re
 from collections import Counter
 from dataclasses import dataclass
 from itertools import groupby
@@ -42,7 +43,7 @@ def topics(report: Report, count: int, focus: str = "") -> list[Topic]:
     total, count = sum(weights.values()), max(count, 1)
     pieces = _cut(passages, 0, total / count, weights)
     while len(pieces) > count:
-        at = min(range(len(pieces) - 1), key=lambda at: _joining_cost(pieces[at], pieces[at + 1]))
+        at = min(range(len(pieces) - 1), key=lambda at: _joining_cost(pieces, at))
         pieces[at : at + 2] = [_joined(pieces[at], pieces[at + 1])]
 
     found: list[Topic] = []
@@ -93,10 +94,14 @@ def _joined(first: _Piece, second: _Piece) -> _Piece:
     return _Piece(first.passages + second.passages, first.weight + second.weight)
 
 
-def _joining_cost(first: _Piece, second: _Piece) -> float:
-    """Small pieces are joined first, and those under one heading before those under two."""
-    shared = len(_shared_path(first.passages[0], second.passages[-1]))
-    return math.sqrt(min(first.weight, second.weight) * (first.weight + second.weight)) / 1.6**shared
+def _joining_cost(pieces: list[_Piece], at: int) -> float:
+    """Small pieces are joined first; a piece of one section joins another section only as a last resort."""
+    first, second = pieces[at : at + 2]
+    shared = len(_shared_path(first.passages[-1], second.passages[0]))
+    earlier = at > 0 and len(_shared_path(pieces[at - 1].passages[-1], first.passages[-1])) > shared
+    later = at + 2 < len(pieces) and len(_shared_path(second.passages[0], pieces[at + 2].passages[0])) > shared
+    size = math.sqrt(min(first.weight, second.weight) * (first.weight + second.weight))
+    return size * (6 if earlier or later else 1)
 
 
 def _shared_path(first: Passage, last: Passage) -> list[Section]:
@@ -114,9 +119,10 @@ def _title(piece: _Piece, weights: dict[str, float], report: Report, grammar: Gr
     whole = bool(shared) and len(below) == len(shared[-1].sections)
     if above and (not below or (whole and above != heading(report.title, grammar))):
         return above
-    main = {title for title, weight in below.most_common(2) if weight > piece.weight / 4}
+    telling = [(title, weight) for title, weight in below.most_common() if not grammar.find("plain_heading", title)]
+    main = {title for title, weight in telling[:2] if weight > piece.weight / 4}
     names = [title for title in below if title in main]
     joined = grammar.series(names) if names else ""
-    if joined and grammar.length(joined) <= LONGEST_JOINED_TITLE and joined.count(grammar.wording["and"]) <= 1:
+    if joined and grammar.length(joined) <= LONGEST_JOINED_TITLE and not re.search("[,:：?？]", joined):
         return joined
-    return below.most_common(1)[0][0] if below else ""
+    return max(names, key=below.__getitem__) if names else next(iter(below), "")

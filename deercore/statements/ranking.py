@@ -45,9 +45,10 @@ def statements(report: Report, focus: str = "") -> list[Statement]:
     wanted = content_terms(focus, report.language)
     passages = report.passages()
     scores = [
-        _centrality(each, weights)
+        each.score
+        * _centrality(each, weights)
         * _interest(each, grammar)
-        * _ease(each.text, grammar)
+        * ease(each.text, grammar)
         * standing(passages[each.block_id], grammar)
         * (1 + FOCUS_GAIN * _match(each, wanted, report.language))
         for each in found
@@ -63,7 +64,11 @@ def content_terms(text: str, language: str) -> frozenset[str]:
 
 def standing(passage: Passage, grammar: Grammar) -> float:
     """Less than 1 under headings such as "Methods" and "Appendix", which listeners care less for."""
-    return 0.5 if any(grammar.find("minor_heading", heading(each.title, grammar)) for each in passage.path) else 1
+    minor = (
+        grammar.find("appendix", each.title) or grammar.find("minor_heading", heading(each.title, grammar))
+        for each in passage.path
+    )
+    return 0.55 if any(minor) else 1
 
 
 def _kind(statement: Statement, grammar: Grammar) -> Kind:
@@ -94,24 +99,25 @@ def _centrality(statement: Statement, weights: dict[str, float]) -> float:
 def _interest(statement: Statement, grammar: Grammar) -> float:
     gains = [
         (statement.in_summary, 1.2),
-        (not statement.linked, 1.12),
-        (statement.kind != "plain", 1.12),
+        (statement.kind not in ("plain", "list"), 1.1),
+        (grammar.find("leaning", statement.text), 0.75),
+        (not grammar.find("clause", statement.text), 0.85),
         (grammar.find("figure", statement.text), 1.2),
         (grammar.find("finding", statement.text), 1.2),
-        (grammar.find("procedure", statement.text), 0.65),
+        (grammar.find("procedure", statement.text), 0.6),
         (statement.about_report, 0.8),
         (statement.first_person, 0.6),
     ]
     return math.prod(gain for applies, gain in gains if applies)
 
 
-def _ease(text: str, grammar: Grammar) -> float:
+def ease(text: str, grammar: Grammar, numbers: int = EASY_NUMBERS) -> float:
     """Less than 1 for what is hard to follow by ear, or too short to tell anything."""
     length = grammar.length(text)
     burden = (
         max(0, length - EASY_WORDS) / 50
         + max(0, 10 - length) / 12
-        + max(0, len(NUMBER.findall(text)) - EASY_NUMBERS) / 6
+        + max(0, len(NUMBER.findall(text)) - numbers) / 6
         + max(0, len(set(SHORT_FORM.findall(text))) - 1) / 10
         + len(re.findall(r"[/(（;:]", text)) / 12
     )

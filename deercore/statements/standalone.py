@@ -14,6 +14,7 @@ from deercore.text import sentences, word_count
 FEWEST_WORDS = 5
 MOST_WORDS = 60
 MOST_SEQUELS = 2
+MOST_WORDS_TOGETHER = 75
 NOT_SPEECH = re.compile(
     rf"[{HOLE}\\{{}}|=<>^_@\[\]→←⇒↑↓∈∑∫√≠≤≥÷□]|#(?!\d)|(?<!C)\+\+|\.\.\.|…|\w\(\)|(?:^|\s)--?[a-z]|(?:^|\s)[.~]*/\w"
     r"|\w\.(?:com|org|net|io|gov|edu|cn|html?|md|py|json|txt|conf|ya?ml|csv|pdf|sh)\b|\w/\w+/\w+/|[a-z]- (?!and|or|to|und|oder)[a-z]"
@@ -26,22 +27,29 @@ def read_prose(text: str, origin: Statement, grammar: Grammar, *, bullet: bool =
     """The statements in tidied text. Each is `origin` with its own words."""
     found: list[Statement] = []
     last_was_kept = False
-    for written in _sentences(text, grammar):
-        whole = is_sayable(written, grammar) and (bullet or bool(ENDED.search(written)))
-        if not whole or (bullet and not is_clause(written, grammar)):
+    for at, written in enumerate(_sentences(text, grammar)):
+        if not is_sayable(written, grammar) or not (is_clause(written, grammar) if bullet else ENDED.search(written)):
             last_was_kept = False
             continue
         linked = grammar.sentence(round_long_figures(grammar.rewrite("authors", written), grammar.language))
         alone = grammar.sentence(grammar.rewrite("unlink", linked))
         first_person = bool(grammar.find("first_person", alone))
         if grammar.find("dangling", alone) or grammar.length(alone) < FEWEST_WORDS:
-            last_was_kept = last_was_kept and not first_person and len(found[-1].sequel) < MOST_SEQUELS
+            last_was_kept = last_was_kept and not first_person and _has_room(found[-1], linked, grammar)
             if last_was_kept:
                 found[-1] = replace(found[-1], sequel=(*found[-1].sequel, linked))
             continue
-        found.append(replace(origin, text=alone, linked=linked if last_was_kept else "", first_person=first_person))
+        # A paragraph's first sentence tends to make its point, and one that says "Moreover" to add to a point.
+        score = origin.score * (1.15 if at == 0 else 1) * (1 if alone == linked else 0.9)
+        linked = linked if last_was_kept else ""
+        found.append(replace(origin, text=alone, linked=linked, first_person=first_person, score=score))
         last_was_kept = True
     return found
+
+
+def _has_room(statement: Statement, sequel: str, grammar: Grammar) -> bool:
+    together = " ".join([statement.text, *statement.sequel, sequel])
+    return len(statement.sequel) < MOST_SEQUELS and grammar.length(together) <= MOST_WORDS_TOGETHER
 
 
 def is_sayable(sentence: str, grammar: Grammar) -> bool:
@@ -55,7 +63,7 @@ def is_sayable(sentence: str, grammar: Grammar) -> bool:
     unspaced = len(HAN.findall(sentence)) + len(KANA.findall(sentence))
     if unspaced < word_count(sentence) / 2 if grammar.language in UNSPACED else unspaced and grammar.language != "ko":
         return False
-    return not any(grammar.find(cue, sentence) for cue in ("pointer", "boilerplate"))
+    return not any(grammar.find(cue, sentence) for cue in ("pointer", "boilerplate", "broken"))
 
 
 def is_clause(text: str, grammar: Grammar) -> bool:
@@ -69,6 +77,7 @@ def _pairs(grammar: Grammar) -> Iterator[tuple[str, str]]:
 
 def _sentences(text: str, grammar: Grammar) -> Iterator[str]:
     for sentence in map(unnumbered, sentences(text, grammar.language)):
+        sentence = grammar.rewrite("run_in_head", sentence)
         # What starts with a small letter is the tail of a sentence that a page break or a formula cut.
         if grammar.language not in UNSPACED and sentence.partition(" ")[0].islower():
             yield HOLE

@@ -16,8 +16,8 @@ class Statement:
     block_id: str
     # The nearest heading, without its numbering.
     section: str = ""
-    # From 0 to 1; the report's most telling statement has 1.
-    score: float = 0
+    # From 0 to 1; the report's most telling statement has 1. Until ranking, what its place and form count for.
+    score: float = 1
     kind: Kind = "plain"
     # Its place among the statements, in reading order.
     position: int = 0
@@ -40,6 +40,10 @@ class Statement:
     @property
     def block_ids(self) -> list[str]:
         return [block_id for block_id in (self.lead_id, self.block_id) if block_id]
+
+    def follows(self, other: "Statement | None") -> bool:
+        """Whether it is the next statement of the same block."""
+        return other is not None and (other.block_id, other.position + 1) == (self.block_id, self.position)
 
     def overlap(self, other: "Statement") -> float:
         """The share of the shorter one's terms that both have. From about 0.6, they say the same."""

@@ -35,6 +35,10 @@ class Dialogue:
     def next_speaker(self) -> Host:
         return other(self.last_speaker)
 
+    @property
+    def total(self) -> int:
+        return self._characters.total()
+
     def lead(self, host: Host) -> int:
         """How many more characters the host has said than the other."""
         return self._characters[host] - self._characters[other(host)]

@@ -7,14 +7,13 @@ from deercore.statements import Statement
 from deercore.statements.grammar import grammar_of
 from deercore.statements.standalone import NOT_SPEECH
 from deercore.statements.tidy import heading
-from deercore.text import join_sentences
 from podcast.phrases import Phrases
 from podcast.writers.builtin.conversation import Conversation
 from podcast.writers.builtin.dialogue import Dialogue, Turn
 from podcast.writers.builtin.selection import Frame
 
 LONGEST_TITLE = 16
-LONGEST_ROADMAP = 24
+LONGEST_ROADMAP = 20
 # Under this, the greeting and the sign-off are cut to the bone.
 SHORT_SECONDS = 100
 
@@ -40,45 +39,51 @@ def sign_off(dialogue: Dialogue, phrases: Phrases, options: Options, *, short: b
     dialogue.reply(phrases.say("close.goodbye", show=options.show_name))
 
 
-def opening(talk: Conversation, frame: Frame, chapters: list[tuple[str, Statement]]) -> list[Turn]:
-    """What follows the greeting: why it matters, what the report does, and what is to come."""
-    dialogue, material = talk.dialogue, talk.material
+def opening(talk: Conversation, frame: Frame, summary: list[Statement], firsts: list[Statement]) -> list[Turn]:
+    """What follows the greeting: why it matters, what the report does and finds, and what is to come."""
+    dialogue, material, rotation = talk.dialogue, talk.material, talk.questions.rotation
     if frame.hook:
         first = frame.hook[0]
         name = (
             "table" if first.kind == "table" else "stakes" if material.grammar.find("stakes", first.text) else "start"
         )
-        question = talk.rotation.next(f"open.{name}")
-        dialogue.say("female", question, first.block_ids)
+        dialogue.say("female", rotation.next(f"open.{name}"), first.block_ids)
         for each in frame.hook:
-            dialogue.say("male", talk.tell(each, answers=each is first), each.block_ids)
+            dialogue.say("male", talk.tell(each, afresh=each is first), each.block_ids)
     if frame.scope:
-        dialogue.say("female", frame.scope.text, frame.scope.block_ids)
-    named = {subject: first for title, first in chapters if (subject := material.subject(title))}
-    if talk.format != "brief" and (text := _roadmap(talk, list(named))):
-        sources = tuple(first.block_id for first in named.values())
-        if material.holds(text, sources):
-            dialogue.reply(text, sources)
+        dialogue.say("female", talk.tell(frame.scope, afresh=True), frame.scope.block_ids)
+    talk.run_through(rotation.next("open.summary"), summary)
+    if talk.format != "brief":
+        _roadmap(talk, firsts)
     return dialogue.end_chapter()
 
 
 def takeaways(talk: Conversation, chosen: list[Statement]) -> None:
-    dialogue = talk.dialogue
+    dialogue, rotation = talk.dialogue, talk.questions.rotation
     if chosen:
-        dialogue.reply(talk.rotation.next("close.ask" if len(chosen) > 1 else "close.ask_single"), chosen[0].block_ids)
+        dialogue.reply(rotation.next("close.ask" if len(chosen) > 1 else "close.ask_single"), chosen[0].block_ids)
     for at, each in enumerate(chosen):
-        name = "close.last" if at == len(chosen) - 1 else "close.next"
-        lead = talk.rotation.next(name) if at else ""
-        dialogue.reply(join_sentences([lead, each.text], dialogue.language), each.block_ids)
+        lead = rotation.next("close.last" if at == len(chosen) - 1 else "close.next") if at else ""
+        dialogue.reply(talk.material.join(lead, talk.tell(each, afresh=True)), each.block_ids)
 
 
-def _roadmap(talk: Conversation, subjects: list[str]) -> str:
-    if len(subjects) < 3:
-        return ""
-    first, middle, last = subjects[0], subjects[len(subjects) // 2], subjects[-1]
-    if talk.material.grammar.length(f"{first} {middle} {last}") > LONGEST_ROADMAP:
-        return ""
-    return talk.rotation.next("open.roadmap", first=first, middle=middle, last=last)
+def _roadmap(talk: Conversation, firsts: list[Statement]) -> None:
+    """Names three of the chapters, given the first statement of each."""
+    material = talk.material
+    named: dict[str, str] = {}
+    for each in firsts:
+        subjects = (material.subject(name) for name in material.trail(each)[:2] if name != each.label)
+        if subject := next((subject for subject in subjects if subject and subject not in named), ""):
+            named[subject] = each.block_id
+    if len(named) < 3:
+        return
+    first, middle, last = (list(named)[at] for at in (0, len(named) // 2, -1))
+    sources = (named[first], named[middle], named[last])
+    if material.grammar.length(f"{first} {middle} {last}") <= LONGEST_ROADMAP:
+        text = talk.questions.rotation.next(
+            "open.roadmap", lambda text: material.holds(text, sources), first=first, middle=middle, last=last
+        )
+        talk.dialogue.reply(text, sources)
 
 
 def _spoken_title(title: str, language: str) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 
 from deercore.facts import FactChecker
 from deercore.language import UNSPACED
@@ -10,14 +10,16 @@ from deercore.report import Report
 from deercore.statements import Statement, statements
 from deercore.statements.casing import Casing
 from deercore.statements.grammar import grammar_of
+from deercore.statements.ranking import content_terms
 from deercore.statements.standalone import NOT_SPEECH, is_clause
 from deercore.statements.tidy import heading
 from deercore.text import join_sentences
 from podcast.pace import line_seconds
 from podcast.phrases import phrases_of
+from podcast.writers.builtin.glossary import Glossary
 from podcast.writers.builtin.tables import table_statements
 
-LONGEST_SUBJECT = 8
+LONGEST_SUBJECT = 10
 # A debate and a critique need the report's own doubts.
 DOUBT_GAIN = 1.5
 
@@ -30,6 +32,7 @@ class Material:
         self.grammar = grammar_of(report.language)
         self.phrases = phrases_of(report.language)
         self.casing = Casing(report)
+        self.glossary = Glossary(report, self.casing)
         self.passages = report.passages()
         self._seek_doubts = seek_doubts
         self._places = {block_id: place for place, block_id in enumerate(self.passages)}
@@ -38,6 +41,8 @@ class Material:
         self.seconds = cache(self._seconds)
         self.holds = cache(self._holds)
         self.subject = cache(self._subject)
+        self.trail = cache(self._trail)
+        self._terms = cache(partial(content_terms, language=report.language))
 
     @cached_property
     def ranked(self) -> list[Statement]:
@@ -53,6 +58,23 @@ class Material:
 
     def words(self, statement: Statement) -> str:
         return self.join(statement.text, *statement.sequel)
+
+    def length(self, statement: Statement) -> float:
+        return self.seconds(self.words(statement))
+
+    def echoes(self, name: str, text: str) -> bool:
+        """Whether the text has most of the name's words."""
+        return len(self._terms(name) & self._terms(text)) >= 0.6 * len(self._terms(name))
+
+    def title(self, proposed: str, chosen: list[Statement]) -> str:
+        """A chapter's title: the topic's, unless nothing was chosen from under that heading."""
+        names = [name for each in chosen for name in self.trail(each) if name != each.label]
+        return proposed if not names or any(name in proposed for name in names) else names[0]
+
+    def can_quote(self, title: str) -> bool:
+        """Whether a heading tells a listener something."""
+        cues = ("plain_heading", "empty_label", "page_heading")
+        return not NOT_SPEECH.search(title) and not any(self.grammar.find(cue, title) for cue in cues)
 
     def join(self, *parts: str) -> str:
         return join_sentences(list(parts), self.language)
@@ -71,23 +93,29 @@ class Material:
     def _holds(self, text: str, block_ids: tuple[str, ...]) -> bool:
         return all(check.ok for check in self._checker.check(text, list(block_ids)))
 
+    def _trail(self, statement: Statement) -> tuple[str, ...]:
+        """The headings above a statement, outermost first, and then its label."""
+        names = [heading(section.title, self.grammar) for section in self.passages[statement.block_id].path]
+        title = heading(self.report.title, self.grammar)
+        return tuple(name for name in dict.fromkeys([*names, statement.label]) if name and name != title)
+
     def _subject(self, title: str) -> str:
         """A heading or a label as it fits after "What about"; empty if it does not."""
         grammar = self.grammar
-        whole = heading(title, grammar)
-        for part in re.split(r"\s*(?:[:：]|\s[–—-]\s|——)\s*", whole):
-            if not part or grammar.find("plain_heading", part) or grammar.find("empty_label", part):
-                continue
-            name = grammar.rewrite("subject", part)
-            # Chinese needs no ending to make a noun of a verb, so only the length tells.
-            has_verb = self.language not in UNSPACED and is_clause(name.lower(), grammar)
-            if (
-                has_verb
-                or NOT_SPEECH.search(name)
-                or re.search("[?？!！，。]", name)
-                or grammar.find("no_subject", name)
-            ):
-                continue
-            if grammar.length(name) <= LONGEST_SUBJECT and re.search(r"[^\W\d]{2}", name):
-                return self.casing.phrase(name)
-        return ""
+        parts = re.split(r"\s*(?:[:：]|\s[–—-]\s|——)\s*", heading(title, grammar))
+        # "Scenario 2" or "Research" says too little without what follows its colon.
+        if len(parts) > 1 and (grammar.length(parts[0]) < 2 or re.search(r"\d$", parts[0])):
+            both = grammar.wording["comma"].join(map(self._name, parts[:2]))
+            if all(map(self._name, parts[:2])) and grammar.length(both) <= LONGEST_SUBJECT:
+                return both
+        return next(filter(None, map(self._name, parts)), "")
+
+    def _name(self, part: str) -> str:
+        grammar = self.grammar
+        name = grammar.rewrite("subject", part)
+        if not self.can_quote(name) or re.search("[?？!！，。]", name) or grammar.find("no_subject", name):
+            return ""
+        # Chinese needs no ending to make a noun of a verb, so only the length tells.
+        has_verb = self.language not in UNSPACED and is_clause(name.lower(), grammar)
+        fits = not has_verb and grammar.length(name) <= LONGEST_SUBJECT and re.search(r"[^\W\d]{2}", name)
+        return self.casing.phrase(name) if fits else ""

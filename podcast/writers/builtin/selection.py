@@ -2,6 +2,7 @@
 
 import heapq
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -14,7 +15,12 @@ SAME = 0.62
 ECHO = 0.8
 HOOK_CANDIDATES = 12
 TAKEAWAY_CANDIDATES = 80
-LONGEST_TAKEAWAY = 34
+SHORTEST_SCOPE = 9
+ENOUGH_STATEMENTS = 200
+SUMMARY_LOSS = 0.8
+# A thought is easier to follow than a string of highlights, so what stands next to a chosen statement gains.
+NEIGHBOUR_GAIN = 1.25
+FIGURE = re.compile(r"\d+(?:[.,]\d+)*")
 # Each statement taken from a section leaves the next one so much of its score.
 SECTION_FADING = 0.93
 
@@ -57,74 +63,75 @@ class Said:
 
 
 def _repeats(statement: Statement, other: Statement, limit: float) -> bool:
-    # Rows of tables share their wording, and differ in their names and figures.
-    if "table" in (statement.kind, other.kind) or (statement.block_id == other.block_id and statement.kind == "list"):
-        figures = {term for term in statement.terms if term.isdigit()}
-        return len(figures) > 1 and figures <= other.terms
+    # What is told of tables shares its wording, and differs in its names and figures.
+    if "table" in (statement.kind, other.kind):
+        figures = set(FIGURE.findall(statement.text))
+        return len(figures & set(FIGURE.findall(other.text))) >= max(2, 0.6 * len(figures))
+    if statement.block_id == other.block_id and "list" in (statement.kind, other.kind):
+        return False
     return len(statement.terms & other.terms) / max(len(statement.terms), 4) >= limit
 
 
 def choose_frame(material: Material, seconds: float) -> Frame:
     """A short episode, or a thin report, gets a lighter frame."""
-    room = min(seconds, sum(material.seconds(material.words(each)) for each in material.ranked[:60]))
-    hook = _hook(material, longest=max(room / 6, 8), count=1 if room < 240 else 2)
-    said = Said(hook)
-    about = (each for each in _early(material) if each.about_report and not said.repeats(each, SAME))
-    scope = next(about, None) if room >= 150 else None
-    count = 0 if room < 45 else 1 if room < 130 else 2 if room < 270 else 3 if room < 1100 else 5
-    frame = Frame(hook, scope and replace(scope, sequel=()), [])
-    return replace(frame, takeaways=_takeaways(material, Said(frame.opening), count, longest=max(room / 8, 7)))
-
-
-def _early(material: Material) -> list[Statement]:
+    room = min(seconds, sum(map(material.length, material.ranked[:ENOUGH_STATEMENTS])))
     first = heapq.nsmallest(HOOK_CANDIDATES, material.ranked, key=material.place)
-    return [each for each in first if not each.first_person and material.is_sound(each)]
+    early = [replace(each, sequel=()) for each in first if not each.first_person and material.is_sound(each)]
+    hook = _hook(material, early, longest=max(room / 7, 8), count=1 if room < 240 else 2)
+    scopes = [each for each in early if each.about_report and material.grammar.length(each.text) >= SHORTEST_SCOPE]
+    scope = max(scopes, key=lambda each: each.score * 0.9**each.position, default=None) if room >= 150 else None
+    count = 0 if room < 45 else 1 if room < 130 else 2 if room < 270 else 3 if room < 1100 else 5
+    return Frame(hook, scope, _takeaways(material, Said(hook), count, longest=max(room / 12, 7)))
 
 
-def _hook(material: Material, longest: float, count: int) -> list[Statement]:
-    """Reports say near their start why their subject matters."""
-    early = [replace(each, sequel=()) for each in _early(material) if not each.about_report]
+def _brevity(material: Material, statement: Statement, longest: float) -> float:
+    return min(1, longest / material.seconds(statement.text)) ** 2
 
-    def appeal(at: int) -> float:
-        each = early[at]
+
+def _hook(material: Material, early: list[Statement], longest: float, count: int) -> list[Statement]:
+    """Reports say near their start why their subject matters. For one that does not, its best statement serves."""
+    best = (replace(each, sequel=()) for each in material.ranked[:3] if not each.first_person and not each.in_summary)
+    candidates = [each for each in [*early, *filter(material.is_sound, best)] if not each.about_report]
+
+    def appeal(each: Statement) -> float:
         stakes = 1.35 if material.grammar.find("stakes", each.text) else 1
-        plain = 0.6 if each.label or each.kind in ("list", "table") else 1
-        return math.sqrt(each.score) * stakes * plain * 0.93**at * min(1, longest / material.seconds(each.text)) ** 2
+        place = 1.2 if each in early[:1] else 0.96 ** early.index(each) if each in early else 0.55
+        # The subject comes before what the authors did about it.
+        place *= 0.6 if material.grammar.find("about_authors", each.text) else 1
+        plain = 0.6 if each.kind == "list" or (each.label and each.kind != "table") else 1
+        return each.score * stakes * place * plain * _brevity(material, each, longest)
 
-    if not early:
+    if not candidates:
         return []
-    best = max(range(len(early)), key=appeal)
-    following = [
-        each for each in early[best + 1 : best + count] if each.linked and each.position == early[best].position + 1
-    ]
-    return [early[best], *following]
+    hook = max(candidates, key=appeal)
+    following = [each for each in candidates if each.linked and each.follows(hook) and each.score > hook.score * 0.6]
+    return [hook, *following][:count]
 
 
 def _takeaways(material: Material, said: Said, count: int, longest: float) -> list[Statement]:
     """From the conclusion or the summary where there is one, else from different parts of the report."""
-    grammar, last = material.grammar, len(material.passages)
-    candidates = [
-        replace(each, sequel=())
-        for each in material.ranked
-        if not (each.about_report or each.first_person or each.kind == "list" or (each.label and not each.in_summary))
-        and grammar.length(each.text) <= LONGEST_TAKEAWAY
-    ]
+    grammar, blocks = material.grammar, len(material.passages)
 
     def appeal(each: Statement) -> float:
-        closing = each.in_summary and material.place(each)[0] > last / 2
-        place = 1.7 if closing else 1.4 if each.in_summary else 0.6 if each.kind == "table" else 1
-        return (
-            each.score
-            * place
-            * (1.15 if each.kind == "recommendation" else 1)
-            * min(1, longest / material.seconds(each.text)) ** 2
-        )
+        closing = each.in_summary and material.place(each)[0] > blocks / 2
+        gains = [
+            (closing, 1.2),
+            (each.in_summary, 1.4),
+            (each.kind == "recommendation", 1.1),
+            (each.kind == "table", 0.7),
+            # It is heard far from its heading and its neighbours.
+            (each.label and each.kind != "table", 0.7),
+            (grammar.find("leaning", each.text), 0.6),
+        ]
+        return each.score * math.prod(gain for applies, gain in gains if applies)
 
+    fitting = (each for each in material.ranked if not (each.about_report or each.first_person or each.kind == "list"))
+    candidates = heapq.nlargest(TAKEAWAY_CANDIDATES, fitting, key=appeal)
     chosen: list[Statement] = []
-    for each in sorted(candidates[: TAKEAWAY_CANDIDATES * 5], key=appeal, reverse=True)[:TAKEAWAY_CANDIDATES]:
+    for each in sorted(candidates, key=lambda each: -appeal(each) * _brevity(material, each, longest)):
         crowded = not each.in_summary and any(other.section == each.section != "" for other in chosen)
         if len(chosen) < count and not crowded and not said.repeats(each, SAME * 0.8) and material.is_sound(each):
-            chosen.append(each)
+            chosen.append(replace(each, sequel=()))
             said.add(each)
     return sorted(chosen, key=material.place)
 
@@ -133,27 +140,51 @@ def by_merit(material: Material, topics: list[Topic], frame: Frame) -> Iterator[
     """The body's statements, in the order that they earn a place. Any first so many cover the whole report."""
     said, kept_back = Said(frame.opening), Said(frame.takeaways)
     topic_of = {block_id: at for at, topic in enumerate(topics) for block_id in topic.block_ids}
-    queues: list[list[tuple[float, int, Statement]]] = [[] for _ in topics]
-    for order, each in enumerate(material.ranked):
-        if each.block_id in topic_of:
-            queues[topic_of[each.block_id]].append((-each.score, order, each))
+    ordered = sorted((each for each in material.ranked if each.block_id in topic_of), key=material.place)
+    # The frame has had the best of a summary, and the chapters tell the rest in more detail.
+    merits = [each.score * (SUMMARY_LOSS if each.in_summary else 1) for each in ordered]
+    queues: list[list[tuple[float, int]]] = [[] for _ in topics]
     taken: Counter[str] = Counter()
     filled = [0.0] * len(topics)
+    settled: set[int] = set()
 
-    def worth(each: Statement) -> float:
-        return each.score * max(SECTION_FADING ** taken[each.section], 0.7)
+    def worth(at: int) -> float:
+        return merits[at] * max(SECTION_FADING ** taken[ordered[at].section], 0.6)
 
-    def claim(at: int) -> float:
+    def offer(at: int) -> None:
+        heapq.heappush(queues[topic_of[ordered[at].block_id]], (-worth(at), at))
+
+    def claim(topic: int) -> float:
         # A topic's turn comes by its weight, unless all that it has left is poor.
-        return math.sqrt(topics[at].weight / (filled[at] + 5)) * -queues[at][0][0]
+        return math.sqrt(topics[topic].weight / (filled[topic] + 8)) * queues[topic][0][0] ** 2
 
-    while waiting := [at for at, queue in enumerate(queues) if queue]:
-        at = max(waiting, key=claim)
-        stale, order, each = heapq.heappop(queues[at])
-        if worth(each) < -stale * 0.95:
-            heapq.heappush(queues[at], (-worth(each), order, each))
-        elif not said.repeats(each, SAME) and not kept_back.repeats(each, ECHO) and material.is_sound(each):
+    for at in range(len(ordered)):
+        offer(at)
+    while waiting := [topic for topic, queue in enumerate(queues) if queue]:
+        topic = max(waiting, key=claim)
+        offered, at = heapq.heappop(queues[topic])
+        each = ordered[at]
+        if at not in settled and worth(at) < -offered * 0.95:
+            offer(at)
+        elif at not in settled:
+            settled.add(at)
+            if said.repeats(each, SAME) or kept_back.repeats(each, ECHO) or not material.is_sound(each):
+                continue
             said.add(each)
             taken[each.section] += 1
-            filled[at] += material.seconds(material.words(each))
+            filled[topic] += material.length(each)
+            for near in _neighbours(ordered, at):
+                merits[near] *= NEIGHBOUR_GAIN
+                offer(near)
             yield each
+
+
+def _neighbours(ordered: list[Statement], at: int) -> Iterator[int]:
+    each = ordered[at]
+    for near in (at - 1, at + 1):
+        if (
+            0 <= near < len(ordered)
+            and each.kind != "table"
+            and (ordered[near].section, ordered[near].label) == (each.section, each.label)
+        ):
+            yield near

@@ -1,17 +1,19 @@
 """Tells tables as a person would: highest, lowest and trend, or the main rows against the prior period."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from deercore.language import HAN, UNSPACED
 from deercore.numbers import format_number, is_blank, round_long_figures
-from deercore.report import Passage, Report, Table
+from deercore.report import Report, Table
 from deercore.statements import Statement
+from deercore.statements.bullets import predicated
 from deercore.statements.casing import Casing
 from deercore.statements.grammar import Grammar, grammar_of
-from deercore.statements.ranking import FOCUS_GAIN, content_terms, standing
+from deercore.statements.ranking import FOCUS_GAIN, content_terms, ease, standing
 from deercore.statements.standalone import NOT_SPEECH, is_clause
 from deercore.statements.tidy import heading, tidy
 from deercore.tables import Change, Point, Series, TableFacts, analyse
@@ -20,11 +22,17 @@ from podcast.phrases import Phrases, phrases_of
 from podcast.writers.builtin.amounts import say_amount
 
 # What a table's first statement scores beside the prose. Each further one scores so much of the last.
-FIGURES_SCORE = 0.9
-WORDS_SCORE = 0.62
+FIGURES_SCORE = 0.82
+WORDS_SCORE = 0.55
+TITLE_GAIN = 1.2
 FADING = 0.88
 MOST_SERIES = 4
+# A wide table is for looking things up, and seldom has one point.
+WIDEST_PLAIN_TABLE = 8
+WIDE_LOSS = 0.7
 MOST_ROWS = 8
+MOST_NAMED = 6
+MOST_CELLS = 2
 LONGEST_NAME = 12
 LONGEST_CELL = 16
 
@@ -32,7 +40,9 @@ LONGEST_CELL = 16
 def table_statements(report: Report, prose: list[Statement], focus: str, casing: Casing) -> list[Statement]:
     language = report.language
     grammar, wanted = grammar_of(language), content_terms(focus, language)
-    discussed = frozenset().union(*(each.terms for each in prose))
+    mentions = Counter(term for each in prose for term in each.terms)
+    discussed = frozenset(term for term, count in mentions.items() if count > 1)
+    in_title = content_terms(report.title, language)
     found: list[Statement] = []
     for passage in report.passages().values():
         if not isinstance(table := passage.block, Table):
@@ -41,9 +51,12 @@ def table_statements(report: Report, prose: list[Statement], focus: str, casing:
         teller = TableTeller(table, facts, grammar, phrases_of(language), casing, discussed, len(found))
         origin = Statement("", table.id, heading(passage.heading, grammar), kind="table", label=teller.subject())
         score = (FIGURES_SCORE if facts.cells else WORDS_SCORE) * standing(passage, grammar)
+        if len(table.header) > WIDEST_PLAIN_TABLE:
+            score *= WIDE_LOSS
         for position, text in enumerate(teller.tell()):
             terms = content_terms(text, language)
-            gain = 1 + FOCUS_GAIN * len(terms & wanted) / len(wanted) if wanted else 1
+            gain = (TITLE_GAIN if terms & in_title else 1) * ease(text, grammar, numbers=6)
+            gain *= 1 + FOCUS_GAIN * len(terms & wanted) / len(wanted) if wanted else 1
             kind = origin.kind if facts.series or facts.changes else "list"
             found.append(
                 replace(
@@ -74,13 +87,23 @@ class TableTeller:
     def tell(self) -> list[str]:
         """Its sentences, the main one first. Each can be said without the others."""
         facts = self.facts
+        told: Iterator[str]
+        if self._is_garbled():
+            return []
         if facts.shape == "versus_prior":
             told = map(self._change, self._main_changes())
         elif facts.series:
             told = map(self._series, self._main_series())
         else:
-            told = map(self._row, [row for row, role in enumerate(facts.roles) if role != "heading"][:MOST_ROWS])
+            rows = [row for row, role in enumerate(facts.roles) if role != "heading"]
+            told = chain([self._overview(rows)], map(self._row, rows[:MOST_ROWS]))
         return [self.grammar.sentence(text) for text in told if text and not NOT_SPEECH.search(text)]
+
+    def _is_garbled(self) -> bool:
+        """A header of data or of gaps shows a table that was cut at a page's end or read wrongly."""
+        header = self.table.header[1:]
+        lost = sum(not cell or bool(re.fullmatch(r"[(-]?\d+[.,]\d[\d.,]*\)?", cell)) for cell in header)
+        return lost > len(header) / 3
 
     def _main_series(self) -> list[Series]:
         named = [each for each in self.facts.series if self._name(each.name) or len(self.facts.series) == 1]
@@ -99,16 +122,20 @@ class TableTeller:
         name = self._name(series.name) or self.subject()
         points = [point for point in series.points if self._name(point.label)]
         high, low = series.highest, series.lowest
+        # Rows under different subheadings, such as "Sex" and "Age", do not compare.
+        if self.facts.roles.count("heading") > 1 and series.order != "time":
+            return ""
         if not name or high not in points or low not in points or high.value == low.value:
             return ""
         values = [point.value for point in points]
         steady = all(a <= b for a, b in pairwise(values)) or all(a >= b for a, b in pairwise(values))
         if series.order == "time" or (series.order == "bands" and steady):
             return self._trend(name, series, points[0], points[-1])
-        # A hedged or a shared extreme would make "the highest" untrue.
+        if series.order == "bands":
+            return self._say("bands", name=name, **self._point("high", high), **self._point("low", low))
         tops = [self._name(point.label) for point in points if point.value == high.value]
         bottoms = [self._name(point.label) for point in points if point.value == low.value]
-        if len(tops) > 2 or len(bottoms) > 2:
+        if len(tops) > 2 or len(bottoms) > 2 or len({*tops, *bottoms}) < len(tops) + len(bottoms):
             return ""
         shape = "pair" if len(series.points) == 2 else "parts" if series.is_parts else "ranking"
         ends = {"high_label": self.grammar.series(tops), "low_label": self.grammar.series(bottoms)}
@@ -136,25 +163,61 @@ class TableTeller:
             return self._say(way, **values)
         return self._say(f"{way}_by", percent=format_number(abs(change.percent.value), self.grammar.language), **values)
 
+    def _overview(self, rows: list[int]) -> str:
+        """Names the things that a table of words is about."""
+        names = list(dict.fromkeys(map(self._row_name, rows)))
+        if (
+            self._rows_are_aspects
+            or len(names) < 3
+            or not all(names)
+            or self.grammar.length(" ".join(names[:MOST_NAMED])) > 2 * LONGEST_NAME
+        ):
+            return ""
+        return self._say("some" if len(names) > MOST_NAMED else "all", names=self.grammar.series(names[:MOST_NAMED]))
+
+    @property
+    def _rows_are_aspects(self) -> bool:
+        at = self.facts.label_column
+        return at is not None and bool(self.grammar.find("aspect_column", self.facts.columns[at].name))
+
     def _row(self, row: int) -> str:
         """A row that compares with no other: its name, and what its first columns say of it."""
-        name = self._name(self.facts.labels[row])
-        cells = []
+        name = self._row_name(row)
+        clauses: list[str] = []
+        own_sentence = ""
         for column in self.facts.columns:
-            if column.index == self.facts.label_column or column.kind in ("rank", "id"):
-                continue
             point = self.facts.cells.get((row, column.index))
             value = self._amount(point) if point else self._cell(self.table.rows[row][column.index])
             header = self._name(column.name)
-            if value and header:
-                general = self.grammar.find("general_column", header)
-                template = self.phrases.choices["table.bare_cell" if general else "table.cell"][0]
-                cells.append(template.format(header=header, value=value))
-        while len(cells) > 1 and (len(cells) > 3 or self.grammar.length(" ".join(cells)) > 2 * LONGEST_CELL):
-            cells.pop()
-        return (
-            self._say("row", name=name, cells=self.phrases.say("table.between").join(cells)) if name and cells else ""
-        )
+            if (
+                not (name and value and header)
+                or column.index == self.facts.label_column
+                or column.kind in ("rank", "id")
+            ):
+                continue
+            general = self.grammar.find("general_column", header)
+            if self._rows_are_aspects and not general:
+                clauses.append(predicated(header, value, self.grammar) or self._clause("entry", header, value))
+            elif said := predicated(name, value, self.grammar):
+                own_sentence = own_sentence or said
+            elif general or (not point and self.grammar.language not in UNSPACED and is_clause(value, self.grammar)):
+                clauses.append(value if is_clause(value, self.grammar) else self._clause("bare_cell", header, value))
+            elif not self.grammar.find("headless", value):
+                plural = self.grammar.find("plural", header)
+                clauses.append(self._clause("plural_cell" if plural else "cell", header, value))
+        clauses = clauses[: MOST_CELLS + self._rows_are_aspects]
+        if len(clauses) > 1 and self.grammar.length(" ".join(clauses)) > 2 * LONGEST_CELL:
+            clauses.pop()
+        return self._say("row", name=name, cells=self.phrases.say("table.between").join(clauses)) or own_sentence
+
+    def _row_name(self, row: int) -> str:
+        """Empty for a label that does not tell its row from the others in words."""
+        label = self.facts.labels[row]
+        in_words = re.search(r"^(?:19|20)\d\d|^\D*[^\W\d]", label)
+        return self._name(label) if in_words and self.facts.labels.count(label) == 1 else ""
+
+    def _clause(self, name: str, header: str, value: str) -> str:
+        return self.phrases.choices[f"table.{name}"][0].format(header=header, value=value)
 
     def _cell(self, written: str) -> str:
         text = tidy(written, self.grammar).rstrip(".。")
@@ -167,7 +230,10 @@ class TableTeller:
             return ""
         if any(self.grammar.find(cue, text) for cue in ("pointer", "first_person")):
             return ""
-        return round_long_figures(self.casing.inside(text), self.grammar.language)
+        return round_long_figures(
+            self.casing.phrase(text, may_be_name=True) if len(text.split()) < 4 else self.casing.inside(text),
+            self.grammar.language,
+        )
 
     def _name(self, label: str) -> str:
         """A header or a row label without its gloss in another language; empty if it cannot be said."""
@@ -177,8 +243,12 @@ class TableTeller:
             else tidy(label, self.grammar)
         )
         name = self.grammar.rewrite("header", name)
-        sayable = self._is_sayable(name) and self.grammar.length(name) <= LONGEST_NAME
-        return self.casing.phrase(name) if sayable else ""
+        sayable = (
+            self._is_sayable(name)
+            and self.grammar.length(name) <= LONGEST_NAME
+            and not self.grammar.find("abbreviated", name)
+        )
+        return self.casing.phrase(name, may_be_name=True) if sayable else ""
 
     def _is_sayable(self, text: str) -> bool:
         foreign = self.grammar.language not in UNSPACED and HAN.search(text)

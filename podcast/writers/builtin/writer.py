@@ -4,6 +4,7 @@ import asyncio
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 from typing import Literal
 
 from deercore.errors import UsageError
@@ -21,10 +22,12 @@ from podcast.writers.builtin.conversation import Conversation
 from podcast.writers.builtin.dialogue import Dialogue, Turn
 from podcast.writers.builtin.length import fit
 from podcast.writers.builtin.material import Material
+from podcast.writers.builtin.questions import Questions
 from podcast.writers.builtin.selection import Frame, by_merit, choose_frame
 
 # Chapters grow in number and in length together: 3 in three minutes, 6 in ten, 14 in an hour.
 CHAPTERS_PER_ROOT_MINUTE = 1.85
+MOST_IN_OPENING = 6
 
 
 @dataclass(frozen=True)
@@ -100,20 +103,23 @@ class BuiltinWriter:
         chosen = fit(
             by_merit(material, parts, frame),
             seconds,
-            lambda each: material.seconds(material.words(each)),
+            material.length,
             lambda chosen: sum(self._seconds(chapter.turns) for chapter in self._compose(frame, parts, chosen)),
         )
         return self._compose(frame, parts, chosen)
 
     def _compose(self, frame: Frame, parts: list[Topic], chosen: list[Statement]) -> list[Chapter]:
         talk = self._conversation(0)
+        # What is chosen from an abstract is told in the opening.
+        ordered = sorted(chosen, key=self._material.place)
+        summary = list(takewhile(lambda each: each.in_summary and not each.label, ordered[:-1]))[:MOST_IN_OPENING]
         bodies = []
         for part in parts:
             block_ids = set(part.block_ids)
-            if own := [each for each in chosen if each.block_id in block_ids]:
-                bodies.append((part.title, own))
+            if own := [each for each in ordered[len(summary) :] if each.block_id in block_ids]:
+                bodies.append((self._material.title(part.title, own), own))
         framing.greet(talk.dialogue, self._phrases, self._options, self._report.title, short=self._is_short)
-        opening = framing.opening(talk, frame, [(title, own[0]) for title, own in bodies])
+        opening = framing.opening(talk, frame, summary, [own[0] for _, own in bodies])
         chapters = [Chapter("opening", self._phrases.say("chapter.opening", title=self._report.title), opening)]
         for at, (title, own) in enumerate(bodies):
             chapters.append(Chapter("body", title, talk.chapter(title, own, _place(at, len(bodies)))))
@@ -135,7 +141,7 @@ class BuiltinWriter:
                 return talk.chapter(segment.title, chosen, _place(bodies.index(segment.index), len(bodies)))
             if segment.kind == "opening":
                 framing.greet(talk.dialogue, self._phrases, self._options, plan.title, short=self._is_short)
-                return framing.opening(talk, frame, [])
+                return framing.opening(talk, frame, [], [])
             framing.takeaways(talk, frame.takeaways)
             framing.sign_off(talk.dialogue, self._phrases, self._options, short=self._is_short)
             return talk.dialogue.end_chapter()
@@ -147,7 +153,7 @@ class BuiltinWriter:
             fit(
                 candidates,
                 segment.seconds,
-                lambda each: material.seconds(material.words(each)),
+                material.length,
                 lambda chosen: self._seconds(compose(chosen)),
             )
         )
@@ -156,7 +162,9 @@ class BuiltinWriter:
         # Reports start at different phrases, so that two episodes do not sound alike.
         rotation = Rotation(self._phrases, len(self._report.title) + 2 * index)
         dialogue = Dialogue(self._report.language, "male" if index % 2 else "female")
-        return Conversation(self._material, rotation, self._options.format, dialogue)
+        return Conversation(
+            self._material, Questions(self._material, rotation, self._options.format), self._options.format, dialogue
+        )
 
     def _segment(self, index: int, chapter: Chapter) -> Segment:
         block_ids = list(dict.fromkeys(block_id for turn in chapter.turns for block_id in turn.sources))

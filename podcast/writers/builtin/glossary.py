@@ -1,0 +1,60 @@
+"""Short forms that the report spells out. A listener cannot look back, so each is spelt out where it is first heard."""
+
+import re
+
+from deercore.language import UNSPACED
+from deercore.report import ListBlock, Paragraph, Report
+from deercore.statements.casing import Casing
+from deercore.text import stop_words
+
+DEFINED = re.compile(r" \(([A-Z]{2,6})s?\)")
+MENTION = re.compile(r"( \()?(?<![\w/-])([A-Z]{2,6})(?![\w/’'-])(?(1)\))")
+# Everyone knows "AI" and "US".
+SHORTEST_UNKNOWN = 3
+LONGEST_FORM = 90
+
+
+class Glossary:
+    def __init__(self, report: Report, casing: Casing) -> None:
+        self._long_forms: dict[str, str] = {}
+        if report.language in UNSPACED:
+            return
+        for block in report.all_blocks():
+            for found in DEFINED.finditer(block.text) if isinstance(block, Paragraph | ListBlock) else ():
+                before = block.text[max(found.start() - LONGEST_FORM, 0) : found.start()]
+                if found[1] not in self._long_forms and (words := _spelt_out(found[1], before, report.language)):
+                    self._long_forms[found[1]] = casing.inside(words)
+
+    def explain(self, text: str, explained: set[str]) -> str:
+        """The text with each short form spelt out, unless it is in `explained`, to which it is then added."""
+
+        def worded(mention: re.Match[str]) -> str:
+            bracketed, short = mention.groups()
+            if short not in self._long_forms:
+                return mention[0]
+            is_known = short in explained
+            explained.add(short)
+            if bracketed:
+                return "" if is_known else mention[0]
+            words = self._long_forms[short]
+            # "An RFC" would become "an request for comments".
+            after_article = re.search(r"\b[Aa]n? $", text[: mention.start()])
+            if is_known or after_article or len(short) < SHORTEST_UNKNOWN or words.lower() in text.lower():
+                return short
+            return f"{words if mention.start() else words[0].upper() + words[1:]} ({short})"
+
+        return MENTION.sub(worded, text)
+
+
+def _spelt_out(short: str, before: str, language: str) -> str:
+    """The last words of `before`, if their initials are the short form's letters."""
+    letters = list(short.lower())
+    clause = re.split(r"[^\w\s-]|\n", before)[-1]
+    for word in reversed(list(re.finditer(r"\w+", clause))):
+        if word[0][0].lower() == letters[-1]:
+            letters.pop()
+            if not letters:
+                return clause[word.start() :]
+        elif word[0].lower() not in stop_words(language):
+            break
+    return ""

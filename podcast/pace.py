@@ -9,13 +9,14 @@ from podcast.speech.spoken.form import spoken_form
 PAUSE_SECONDS = 0.35
 # Pauses within a line.
 SENTENCE_PAUSE_SECONDS = 0.35
-CLAUSE_PAUSE_SECONDS = 0.18
+CLAUSE_PAUSE_SECONDS = 0.22
 # A voice draws out the end of whatever it says.
-ENDING_SECONDS = 0.15
+ENDING_SECONDS = 0.25
 
 # English is timed by its sounds as well as its syllables: "strengths" takes longer than "a".
-ENGLISH_SYLLABLE_SECONDS = 0.10
-ENGLISH_LETTER_SECONDS = 0.04
+ENGLISH_SYLLABLE_SECONDS = 0.09
+ENGLISH_LETTER_SECONDS = 0.038
+LETTER_NAME_SECONDS = 0.28
 # Syllables a second in unhurried talk; for Japanese, morae.
 SYLLABLE_RATES = {"zh": 4.8, "ja": 7.2, "ko": 5.8, "es": 5.8, "it": 5.6, "pt": 5.4, "fr": 5.4, "de": 4.7, "nl": 4.7}
 USUAL_SYLLABLE_RATE = 5.2
@@ -31,6 +32,7 @@ USUAL_WORD_RATE = 2.2
 SENTENCE_END = re.compile(r"[.!?]+['\"”]? |[。！？।]+")
 CLAUSE_END = re.compile(r"[,;:] |[，、；：]")
 VOWELS = re.compile(r"[aeiouyæøœıаеиоуыэюяіїєαεηιουω]+")
+SPELT = re.compile(r"(?![AI]s?$)([A-Z]+)s?")
 FRENCH_SILENT = re.compile(r"(?<=\w\w)es?\b")
 ENGLISH_SILENT = re.compile(r"(?<=[^aeiouyl])e$|(?<=[aeiouyl]l)es?$|(?<=[^aeiouytd])ed$|(?<=[^aeiouylcgsxzh])es$")
 ENGLISH_PARTED = re.compile(r"[^cgst]i[ao]|[^gq]ua|[aeiouy]ing|sm$|iet|eo|ea$")
@@ -63,9 +65,9 @@ def words_for(seconds: float, language: str) -> int:
 def _english_seconds(spoken: str) -> float:
     seconds = 0.0
     for word in re.findall(r"[^\W_]+", _without_accents(spoken).replace("'", "")):
-        if len(word) == 1 and word.isupper() and word not in "AI":
-            # A letter's name, such as "jee" or "double-you".
-            word = "dubelyu" if word == "W" else "dee"
+        if spelt := SPELT.fullmatch(word):
+            seconds += (len(spelt[1]) + word.count("W")) * LETTER_NAME_SECONDS
+            continue
         word = word.lower()
         syllables = max(1, len(VOWELS.findall(ENGLISH_SILENT.sub("", word))) + len(ENGLISH_PARTED.findall(word)))
         seconds += syllables * ENGLISH_SYLLABLE_SECONDS + len(word) * ENGLISH_LETTER_SECONDS

@@ -42,6 +42,9 @@ async def choose_cast(run: Run, language: str, resources: AsyncExitStack) -> Cas
             )
             await _check(cast, language, patient=options.tts != "auto")
         except (VoiceError, Fault) as error:
+            # Only the service's own failure is a reason to drop the Edge voices that the user named.
+            if name == "edge" and chosen and isinstance(error, VoiceError):
+                raise _no_voices(language, [error]) from error
             failures[name] = error
         else:
             _announce(run, cast, failures)
@@ -89,9 +92,10 @@ async def _check(cast: Cast, language: str, *, patient: bool) -> None:
 
 def _announce(run: Run, cast: Cast, failures: dict[str, SpeechError]) -> None:
     traits = TRAITS[cast.name]
-    if failures:
-        causes = " ".join(error.cause for error in failures.values())
-        run.warn("audio", f"{causes} The local engine {traits.title} speaks the whole episode instead.")
+    if edge := failures.get("edge"):
+        run.warn("audio", f"{edge.cause} The local engine {traits.title} speaks the whole episode instead.")
+    if piper := failures.get("piper"):
+        run.inform(piper.cause)
     where = f"The script goes to {traits.recipient}" if traits.recipient else "The script stays on this machine"
     if cast.name == "openai":
         where += f" at {SpeechSettings.load().speech_host()}"

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from huggingface_hub import hf_hub_download, try_to_load_from_cache
+from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url, try_to_load_from_cache
 from tqdm import tqdm
 
 from deercore.errors import VoiceError
@@ -69,13 +69,16 @@ class ModelFiles:
             if total >= SHOWN_FROM_BYTES:
                 loop.call_soon_threadsafe(self._downloads, file_name, done, total)
 
+        def download() -> str:
+            # Where the hub is blocked this fails within seconds; the download itself would retry for minutes.
+            url = hf_hub_url(self._repository, name, endpoint=self._endpoint)
+            get_hf_file_metadata(url, endpoint=self._endpoint)
+            return hf_hub_download(self._repository, name, endpoint=self._endpoint, tqdm_class=_reporting_bar(report))
+
         try:
-            path = await asyncio.to_thread(
-                hf_hub_download, self._repository, name, endpoint=self._endpoint, tqdm_class=_reporting_bar(report)
-            )
+            return Path(await asyncio.to_thread(download))
         finally:
             cancelled.set()
-        return Path(str(path))
 
 
 def stamp(path: Path) -> str:

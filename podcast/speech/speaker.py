@@ -61,6 +61,7 @@ class Speaker:
         self._throttle = Throttle(limit if self._traits.recipient else min(limit, os.cpu_count() or 1))
         self._locks: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._made: set[str] = set()
+        self._was_busy = False
 
     async def prepare(self, text: str, host: Host) -> None:
         """Make and cache a line's speech. No audio stays in memory. Raises SpeechError."""
@@ -113,8 +114,9 @@ class Speaker:
                 return clip
 
     def _slow_down(self, limit_when_sent: int) -> None:
-        if self._throttle.limit == self._throttle.ceiling > 1:
+        if self._throttle.ceiling > 1 and not self._was_busy:
             self._run.inform(f"{self._traits.title} is busy, so fewer lines are sent at once.")
+        self._was_busy = True
         self._throttle.slow_down(limit_when_sent)
 
     async def _speak(self, piece: str, host: Host) -> Clip:

@@ -1,4 +1,4 @@
-"""A loopback server that speaks Edge's read-aloud protocol. Point DEERCAST_EDGE_URL at its `url`.
+"""A loopback server that speaks Edge's read-aloud protocol. Its `env` points deercast at it.
 
 Faults: "close" and "stall" midway; "short-audio" and "short-text", which end the turn properly; "no-audio"; "garbage".
 """
@@ -35,6 +35,10 @@ class Edge(Service):
     handshake_delay: float = 0
     handshakes: int = 0
     sockets: int = 0
+
+    @property
+    def env(self):
+        return {"DEERCAST_EDGE_URL": self.url}
 
     async def connect(self, http_request):
         self.handshakes += 1

@@ -26,6 +26,7 @@ from podcast.speech.settings import SpeechSettings
 
 REACH_SECONDS = 5
 HANDSHAKES = 3
+HANDSHAKE_GAP_SECONDS = 0.3
 # The service marks each sentence that it says; the marks may leave out a little, and run a little past the sound.
 MARKED_SHARE = 0.9
 MARK_OVERRUN_SECONDS = 0.5
@@ -107,7 +108,7 @@ class Edge:
                         if error.status == 403:
                             # The token is made from the time, so a wrong clock is refused until it is allowed for.
                             DRM.handle_client_response_error(error)
-                        await asyncio.sleep(attempt / 4)
+                        await asyncio.sleep(attempt * HANDSHAKE_GAP_SECONDS)
                 await self._shake_hands()
 
     async def _shake_hands(self) -> None:

@@ -12,6 +12,8 @@ WORDS = re.compile(
 )
 # Capitals that look like words and are not.
 SPELT = frozenset({"ACLU", "ASAP", "EEOC", "FOMC", "NCAA", "UCLA", "USDA"})
+# espeak-ng says these more fluently whole than letter by letter.
+KNOWN_TO_ESPEAK = frozenset({"AI", "API", "CEO", "CPU", "EU", "GPU", "OECD", "UK", "UN", "US"})
 RESPELT = {
     "SaaS": "sass", "PaaS": "pass", "IaaS": "eye-ass", "IoT": "IOT", "LoRA": "Lora", "arXiv": "archive",
     "SQuAD": "squad", "JSON": "Jason", "JPEG": "jay-peg", "IEEE": "I triple E", "iOS": "IOS",
@@ -40,7 +42,7 @@ def _acronym(match: re.Match[str]) -> str:
 
 def _letters(match: re.Match[str]) -> str:
     letters, plural = match.groups()
-    if not plural and not re.search("[AEIOUY]", letters):
+    if not plural and (letters in KNOWN_TO_ESPEAK or not re.search("[AEIOUY]", letters)):
         return letters
     return " ".join(letters).replace("A", "eigh") + ("'s" if plural else "")
 

@@ -122,7 +122,7 @@ ABBREVIATIONS = [
     rule(r"\b((?:[A-Z]\.)+[A-Z])\.", lambda m: _keep_full_stop(m[1].replace(".", ""), m)),
     # A middle initial.
     rule(r"(?<=[a-z] [B-HJ-Z])\.(?= [A-Z][a-z]+)(?! (?:The|This|That|It|In|But|And|They|We|So)\b)", ""),
-    rule(r"(?:\b[Nn]o\. ?|#)(?=\d)", "number "),
+    rule(r"(?:\bNo\. ?|\bno\.|#)(?=\d)", "number "),
     rule(rf"\b([A-Z][a-z]+|phase|type|stage) ({any_of(ROMAN)})\b", lambda m: f"{m[1]} {cardinal(ROMAN[m[2]])}"),
     rule(r"\bsq\.? ?(km|m|ft)\b", r"\1^2"),
 ]
@@ -195,7 +195,8 @@ MARKS = [
     rule(r"^(?=.*[A-Za-z]).*", lambda m: re.sub(r"[\u3040-\u30ff\u3400-\u9fff]+", " ", m[0])),
     rule(r"\s+(?=[,.;:!?]|'s\b)", ""),
     rule(r",(?=\w)", ", "),
-    rule(r",+(?=[,.;:!?])|(?<=[.;:!?]),|^[\s,]+|[\s,]+$", ""),
+    rule(r",+(?=[,.;:!?])|(?<=[.;:!?]),", ""),
+    rule(r"^[\s,]+|[\s,]+$", ""),
 ]
 
 

@@ -24,11 +24,17 @@ def open_chat(run: Run) -> Chat | None:
     if settings.openai_api_key.get_secret_value() or settings.role_models:
         given = "A role's model" if settings.role_models else "OPENAI_API_KEY"
         run.warn(
-            "report",
+            "setup",
             f"{given} is set but OPENAI_MODEL is not, so no chat model is used and the built-in writer does the work. "
             "Set OPENAI_MODEL, pass --model, or run `deercast init`.",
         )
     return None
+
+
+def require_chat(run: Run) -> Chat:
+    if run.chat is None:
+        raise UsageError("This needs a chat model.", "Set OPENAI_MODEL, or run `deercast init`.")
+    return run.chat
 
 
 async def probe(run: Run, settings: ChatSettings | None = None) -> str:

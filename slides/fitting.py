@@ -1,4 +1,4 @@
-"""Keeps a written deck to its planned length. The renderer only ever splits; here a slide may give up its last items."""
+"""Keeps a written deck to its length. The renderer only ever splits; here a slide may give up its last items."""
 
 from dataclasses import dataclass
 

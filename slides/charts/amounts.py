@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from decimal import Decimal
 
-from deercore.language import UNSPACED
+from deercore.language import HAN, UNSPACED
 from deercore.numbers import format_number, round_figure, scale_for
+from deercore.numbers.vocabulary import UNITS
 from deercore.tables import Measure, Point
 from slides.phrases import Phrases
 
@@ -68,7 +69,14 @@ def amount(point: Point, words: Phrases) -> str:
 def _with_unit(text: str, measure: Measure, words: Phrases) -> str:
     if measure.kind in ("percent", "multiple"):
         return text + ("%" if measure.kind == "percent" else "×")
-    unit = words.say("points") if measure.kind == "points" else measure.unit or measure.counted
-    unit = words.words.get(unit, unit) if unit == measure.unit else unit
+    unit = words.say("points") if measure.kind == "points" else _unit_name(measure.unit, words) or measure.counted
     gap = "" if words.language in UNSPACED and not text[-1:].isascii() else " "
     return f"{text}{gap}{unit}".strip() + (f"/{measure.per}" if measure.per else "")
+
+
+def _unit_name(unit: str, words: Phrases) -> str:
+    """A unit whose key is a word, such as "minute", is written as the language writes it."""
+    spellings = UNITS[unit][2].split("|") if unit in UNITS else []
+    if words.language == "zh":
+        return next(filter(HAN.match, spellings), unit)
+    return f"{unit}s" if f"{unit}s" in spellings and len(unit) > 2 else unit

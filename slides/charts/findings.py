@@ -4,6 +4,7 @@ import re
 
 from deercore.language import UNSPACED
 from deercore.numbers import format_number
+from deercore.statements.grammar import grammar_of
 from deercore.tables import Change, Series
 from slides.charts.amounts import amount
 from slides.phrases import Phrases
@@ -14,10 +15,15 @@ def series_findings(series: Series, name: str, words: Phrases) -> list[str]:
     top, bottom = series.highest, series.lowest
     if series.order == "time" and not series.is_change:
         return _trend(series, name, words)
+    values = [point.value for point in series.points]
+    if series.order == "bands" and len(values) > 2 and values in (sorted(values), sorted(values, reverse=True)):
+        return [
+            _say(words, "rise_across" if values[-1] > values[0] else "fall_across", name=name, **_ends(series, words))
+        ]
     value = amount(top, words)
     last = _say(words, "lowest", name=name, label=bottom.label, value=amount(bottom, words))
     tied = [point for point in series.points if point.value == top.value]
-    label = " / ".join(point.label for point in tied)
+    label = grammar_of(words.language).series([point.label for point in tied])
     if series.order != "free" or len(tied) > 1:
         return [_say(words, "highest", name=name, label=label, value=value), last]
     first = _say(words, "share" if series.is_parts else "leads", name=name, label=label, value=value)
@@ -45,11 +51,15 @@ def signed_percent(change: Change, words: Phrases) -> str:
 def _trend(series: Series, name: str, words: Phrases) -> list[str]:
     first, last, top = series.points[0], series.points[-1], series.highest
     way = "rise" if last.value > first.value else "fall" if last.value < first.value else "level"
-    ends = {"first": amount(first, words), "start": first.label, "last": amount(last, words), "end": last.label}
-    overall = _say(words, way, name=name, **ends)
+    overall = _say(words, way, name=name, **_ends(series, words))
     if top.value in (first.value, last.value):
         return [overall]
     return [_say(words, "peak", name=name, value=amount(top, words), label=top.label), overall]
+
+
+def _ends(series: Series, words: Phrases) -> dict[str, str]:
+    first, last = series.points[0], series.points[-1]
+    return {"first": amount(first, words), "start": first.label, "last": amount(last, words), "end": last.label}
 
 
 def _say(words: Phrases, phrase: str, **values: str) -> str:

@@ -1,11 +1,13 @@
 """A report's table as a slide can hold it."""
 
+import re
 from dataclasses import dataclass
 from statistics import fmean
 
 from deercore.numbers import is_blank, parse_cell, round_long_figures
 from deercore.report import Table
 from deercore.tables import TableFacts
+from slides.charts.amounts import amount
 from slides.charts.plots import short_label
 from slides.phrases import Phrases
 from slides.writers.phrasing import Phraser, length, showable
@@ -16,6 +18,10 @@ MOST_ROWS = 24
 # The average cells of a row together, beyond which its text is a wall.
 ROW_LENGTH = 230
 LONGEST_CELL = 120
+# The note itself is not on the slide.
+NOTE_MARK = re.compile(r"\s*[(（](?:注|note)\s*\d*[)）]", re.IGNORECASE)
+# Chinese accounts number their main lines.
+MAIN_LINE = re.compile("[一二三四五六七八九十]、")
 
 
 @dataclass(frozen=True)
@@ -28,18 +34,20 @@ class Grid:
 def grid(table: Table, facts: TableFacts, phraser: Phraser, words: Phrases) -> Grid | None:
     """The columns and rows that matter, with long amounts rescaled. The footnote says what was left out."""
     rows = [row for row, cells in enumerate(table.rows) if any(cell.strip() for cell in cells)]
-    cells = {row: [_cell(table, facts, row, index, phraser) for index in range(len(table.header))] for row in rows}
+    cells = {
+        row: [_cell(table, facts, row, index, phraser, words) for index in range(len(table.header))] for row in rows
+    }
     filled = [
         index
         for index, name in enumerate(table.header)
         if not phraser.cues.find("source_column", showable(name))
         and not all(is_blank(cells[row][index]) for row in rows)
     ]
-    if len(filled) < 2 or not rows:
+    if len(filled) < 2 or not rows or max(map(length, table.header)) > LONGEST_CELL:
         return None
     widths = {index: fmean(length(cells[row][index]) for row in rows) for index in filled}
     columns = _columns_that_matter(facts, widths)
-    shown = _rows_that_matter(facts, rows)
+    shown = _rows_that_matter(table, facts, rows)
     footnotes = [
         words.say("unit", unit=table.unit)
         if table.unit and not any(mark in table.unit for mark in ":：")
@@ -54,9 +62,11 @@ def grid(table: Table, facts: TableFacts, phraser: Phraser, words: Phrases) -> G
     )
 
 
-def _cell(table: Table, facts: TableFacts, row: int, column: int, phraser: Phraser) -> str:
-    text, language = showable(table.rows[row][column]), phraser.grammar.language
+def _cell(table: Table, facts: TableFacts, row: int, column: int, phraser: Phraser, words: Phrases) -> str:
+    text, language = NOTE_MARK.sub("", showable(table.rows[row][column])), phraser.grammar.language
     if point := facts.cells.get((row, column)):
+        if words.language != language and any(map(str.isalpha, text)):
+            return amount(point, words)
         written = parse_cell(text, language)
         # "1.2 million" under a header that says "in thousands" would mislead.
         return round_long_figures(text, language) if written and abs(written.value) == abs(point.value) else text
@@ -74,8 +84,10 @@ def _columns_that_matter(facts: TableFacts, widths: dict[int, float]) -> list[in
     return sorted(kept)
 
 
-def _rows_that_matter(facts: TableFacts, rows: list[int]) -> list[int]:
+def _rows_that_matter(table: Table, facts: TableFacts, rows: list[int]) -> list[int]:
+    """Of a long statement, its sums; of any other long table, the start."""
     if len(rows) <= MOST_ROWS:
         return rows
     filled = [row for row in rows if facts.roles[row] != "heading"]
-    return sorted(sorted(filled, key=lambda row: facts.roles[row] != "total")[:MOST_ROWS])
+    main = [row for row in filled if facts.roles[row] == "total" or MAIN_LINE.match(table.rows[row][0].strip())]
+    return (main if len(main) > 3 else rows)[:MOST_ROWS]

@@ -1,5 +1,6 @@
 """Which charts a table allows. Where none would be right there is none, and the table is shown."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -13,14 +14,19 @@ from slides.outline import Chart, Series
 from slides.phrases import Phrases
 from slides.writers.phrasing import length
 
+AUTHOR_AND_YEAR = re.compile(r" \([A-Z][^()]*,? (?:19|20)\d\d[a-z]?\)")
 MOST_BARS = 12
 MOST_GROUPED_BARS = 24
 MOST_SERIES = 5
 MOST_SLICES = 6
 MOST_CHANGES = 6
-LONGEST_LABEL = 70
+LONGEST_STATEMENT = 18
+LONGEST_LABEL = 105
 # A bar this many times shorter than the longest cannot be seen.
 SPREAD = 60
+
+
+Plotted = tuple[tables.Series, dict[str, tables.Point]]
 
 
 @dataclass(frozen=True)
@@ -33,35 +39,44 @@ class Plot:
     merit: float
 
 
-def plots(facts: TableFacts, subject: str, words: Phrases) -> list[Plot]:
+def plots(facts: TableFacts, subject: str, words: Phrases, part: str = "") -> list[Plot]:
     """The best first. `subject` is what the table is about: its caption or its heading."""
-    if facts.shape == "versus_prior":
+    found = _plots(facts, subject, words)
+    for plot in found if part else []:
+        plot.chart.title = words.say("pair", name=plot.chart.title, text=part)
+    return found
+
+
+def _plots(facts: TableFacts, subject: str, words: Phrases) -> list[Plot]:
+    if facts.shape == "versus_prior" and len(facts.groups) < 3:
         return list(_against_prior(facts, subject, words))
     found = [plot for group in facts.groups if (plot := _of_group(group, facts, subject, words))]
-    found = [replace(plot, merit=plot.merit * 0.93**index) for index, plot in enumerate(found)]
+    found = [replace(plot, merit=plot.merit * 0.95**index) for index, plot in enumerate(found)]
     return sorted(found, key=lambda plot: -plot.merit)
 
 
 def short_label(label: str) -> str:
-    """Of a name given in two languages, the first."""
+    """Without its citation; of a name given in two languages, the first."""
+    label = AUTHOR_AND_YEAR.sub("", label)
     first, slash, second = label.partition("/")
     return first.strip() if slash and not first.isascii() and second.isascii() and second.strip() else label
 
 
 def _of_group(group: list[tables.Series], facts: TableFacts, subject: str, words: Phrases) -> Plot | None:
-    group = [_labelled(series, facts) for series in group]
+    group = [_labelled(series) for series in group]
     main = group[0]
     rows = len(main.points)
+    columns = len(group)
     if main.is_parts or (main.order != "time" and rows * min(len(group), MOST_SERIES) > MOST_GROUPED_BARS):
         group = [main]
-    footnotes = [words.say("some_columns", shown=MOST_SERIES, total=len(group))] if len(group) > MOST_SERIES else []
     group = group[:MOST_SERIES]
+    footnotes = [words.say("some_columns", shown=len(group), total=columns)] if len(group) < columns else []
     shown = main.points if main.order != "free" else sorted(main.points, key=lambda point: -point.value)
     if main.order == "free" and rows > MOST_BARS:
         shown = shown[: MOST_BARS - 2]
         footnotes.append(words.say("largest_rows", shown=len(shown), total=rows))
     labels = [point.label for point in shown]
-    if len(set(labels)) < len(labels) or len(labels) * len(group) < 3 or max(map(length, labels)) > LONGEST_LABEL:
+    if len(set(labels)) < len(labels) or len(labels) < 3 or max(map(length, labels)) > LONGEST_LABEL:
         return None
     if main.highest.value == main.lowest.value:
         return None
@@ -73,35 +88,56 @@ def _of_group(group: list[tables.Series], facts: TableFacts, subject: str, words
     kind = _chart_type(main, labels)
     chart = Chart(
         type=kind,
-        title=main.name if len(group) == 1 and main.name else subject,
+        title=_chart_title(group, subject, words),
         unit=axis.unit,
         categories=labels,
         series=[
             Series(name=series.name, values=[axis.plotted(column[each]) if each in column else None for each in labels])
-            for series, column in zip(group, cells, strict=True)
+            for series, column in _by_period(list(zip(group, cells, strict=True)), facts)
         ],
         highlight=main.highest.label if len(group) == 1 and kind in ("bar", "column") else "",
     )
-    found = [series_findings(series, series.name or subject, words) for series in group]
-    findings = [found[0][0], *(each[0] for each in reversed(found[1:])), *found[0][1:]]
-    measured = main.measure.kind != "number" or bool(axis.unit)
-    merit = (1.15 if measured else 1) * min(1, 0.65 + len(points) / 20) * (1.1 if kind in ("line", "share") else 1)
+    # Across years or bands, the news is the series that moves most.
+    told = group if main.order == "free" else sorted(group, key=lambda series: -_swing(series))
+    found = [series_findings(series, series.name or subject, words) for series in told]
+    findings = [*(each[0] for each in found), *found[0][1:]]
+    merit = _worth_plotting(main, words) * min(1, 0.65 + len(points) / 20) * (1.1 if kind in ("line", "share") else 1)
     return Plot(chart, findings, points, " ".join(footnotes), merit)
 
 
-def _labelled(series: tables.Series, facts: TableFacts) -> tables.Series:
-    """With short labels, and only the rows under one heading: men and women are not ranked among regions."""
-    points = series.points
-    if series.order == "free":
-        blocks: dict[int, list[tables.Point]] = {}
-        headings = [row for row, role in enumerate(facts.roles) if role == "heading" and row + 1 < len(facts.roles)]
-        if headings and headings[0] <= 1:
-            for point in points:
-                blocks.setdefault(sum(row < point.row for row in headings), []).append(point)
-            points = max(blocks.values(), key=len)
-    whole = len(points) == len(series.points)
-    points = [replace(point, label=short_label(point.label)) for point in points]
-    return replace(series, points=points, is_parts=series.is_parts and whole)
+def _chart_title(group: list[tables.Series], subject: str, words: Phrases) -> str:
+    name = group[0].name
+    if len(group) > 1 or not name or name in subject:
+        return subject
+    is_clear = length(name) > 10
+    return name if is_clear or length(subject) > LONGEST_LABEL else words.say("pair", name=subject, text=name)
+
+
+def _by_period(columns: list[Plotted], facts: TableFacts) -> list[Plotted]:
+    periods = [facts.columns[series.points[0].column].period for series, _ in columns]
+    if not all(periods) or columns[0][0].order == "time":
+        return columns
+    return [columns[at] for at in sorted(range(len(columns)), key=lambda at: periods[at] or ())]
+
+
+def _swing(series: tables.Series) -> float:
+    spread = series.highest.value - series.lowest.value
+    return spread if series.measure.kind == "percent" else spread / max(abs(point.value) for point in series.points)
+
+
+def _worth_plotting(series: tables.Series, words: Phrases) -> float:
+    """Money and shares speak for themselves. Bare numbers on both sides of zero are a model's coefficients."""
+    if words.find("minor_column", series.name):
+        return 0.35
+    if series.measure.kind in ("money", "percent"):
+        return 1.2
+    if series.measure.unit or series.measure.counted or series.points[0].quantity.scale > 1:
+        return 1.15
+    return 0.4 if series.lowest.value < 0 and series.order == "free" else 0.95
+
+
+def _labelled(series: tables.Series) -> tables.Series:
+    return replace(series, points=[replace(point, label=short_label(point.label)) for point in series.points])
 
 
 def _chart_type(main: tables.Series, labels: list[str]) -> Literal["bar", "column", "line", "share"]:
@@ -115,7 +151,9 @@ def _chart_type(main: tables.Series, labels: list[str]) -> Literal["bar", "colum
 def _against_prior(facts: TableFacts, subject: str, words: Phrases) -> Iterator[Plot]:
     """This period beside the last, for the largest rows that are in one unit."""
     periods = (facts.changes[0].prior.label, facts.changes[0].current.label)
-    items = [each for each in facts.changes if each.role == "item" and length(each.name) <= LONGEST_LABEL]
+    # Accounts nest sums within sums, so the lines of a long statement do not compare.
+    changes = facts.changes if len(facts.changes) <= LONGEST_STATEMENT or facts.series else []
+    items = [each for each in changes if each.role == "item" and length(each.name) <= LONGEST_LABEL]
     names = Counter(each.name for each in items)
     items = [each for each in items if names[each.name] == 1]
     if not items:
@@ -128,6 +166,9 @@ def _against_prior(facts: TableFacts, subject: str, words: Phrases) -> Iterator[
     shown = [each for each in alike if _size(each) * SPREAD >= _size(alike[0]) > 0][:MOST_CHANGES]
     if len(shown) < 2:
         return
+    if not facts.series:
+        # Revenue, costs and profit are read in their order, and are no ranking.
+        shown.sort(key=lambda each: each.current.row)
     points = [point for each in shown for point in (each.prior, each.current)]
     axis = axis_for(points, words)
     chart = Chart(
@@ -140,7 +181,7 @@ def _against_prior(facts: TableFacts, subject: str, words: Phrases) -> Iterator[
             Series(name=periods[1], values=[axis.plotted(each.current) for each in shown]),
         ],
     )
-    total = len(facts.changes)
+    total = sum(each.role != "total" for each in changes)
     footnote = words.say("some_rows", shown=len(shown), total=total) if len(shown) < total else ""
     moved = sorted(shown, key=lambda each: -abs(each.current.value - each.prior.value))
     stated = any(each.percent for each in shown)

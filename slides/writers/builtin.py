@@ -26,7 +26,9 @@ from slides.writers.text_slides import text_offers, verbatim_slide
 USUAL_SLIDES = range(10, 17)
 WORDS_A_SLIDE = 550
 # Unless the user asks for so many, a slide that is worse than this is left out.
-LEAST_MERIT = 0.3
+LEAST_MERIT = 0.45
+# The same, while the deck is still short.
+POOR_MERIT = 0.25
 FEWEST_WITH_SOURCES = 6
 FEWEST_WITH_AGENDA = 8
 FEWEST_WITH_DIVIDERS = 15
@@ -40,12 +42,13 @@ class BuiltinWriter:
         self._run, self._fitter = run, fitter
         words = sum(stretch.words for stretch in material.stretches)
         self.total = run.options.slides or min(USUAL_SLIDES[0] + round(words / WORDS_A_SLIDE), USUAL_SLIDES[-1])
-        self._tables = tables_of(material)
+        self._tables = list(tables_of(material))
         self._said = Said()
-        self._closing = frame.closing_lines(material, self._said)
+        self._closing = frame.closing_lines(material)
         self._said.add([], self._closing)
         self._picks = self._pick()
         self._picked: list[Draft] = []
+        self._measured: dict[str, int] = {}
 
     async def plan(self) -> list[Draft]:
         return await asyncio.to_thread(lambda: self.arrange(self.best(self.total)))
@@ -96,10 +99,12 @@ class BuiltinWriter:
             *overview_offers(material),
             *text_offers(material),
         ]
-        found = False
+        found = 0
         for draft in Selection(material, offers, self._said, self.total - 4):
-            if self._run.options.slides or not found or draft.merit >= LEAST_MERIT:
-                found = True
+            if self._run.options.slides or draft.merit >= (
+                LEAST_MERIT if found >= USUAL_SLIDES[0] - 3 else POOR_MERIT if found else 0
+            ):
+                found += 1
                 yield draft
         if not found:
             yield from Selection(
@@ -112,12 +117,19 @@ class BuiltinWriter:
         for draft in ranked:
             if room <= 0:
                 break
-            pages = self._fitter.pages(draft.slide) if isinstance(draft.slide, TableSlide) else 1
-            if pages > room:
-                draft, pages = replace(draft, slide=self._fitter.tightened(draft.slide)), 1
-            chosen.append(draft)
-            room -= pages
+            pages = self._pages(draft.slide)
+            if pages > 1 and (pages > room or not isinstance(draft.slide, TableSlide)):
+                draft = replace(draft, slide=self._fitter.tightened(draft.slide))
+                pages = self._fitter.pages(draft.slide)
+            if pages <= room or not chosen:
+                chosen.append(draft)
+                room -= pages
         return sorted(chosen, key=lambda draft: draft.place)
+
+    def _pages(self, slide: Slide) -> int:
+        if (key := slide.model_dump_json()) not in self._measured:
+            self._measured[key] = self._fitter.pages(slide)
+        return self._measured[key]
 
     def _divided(self, ranked: list[Draft], room: int) -> list[Draft] | None:
         """The content with a slide before each chapter, if the deck is long and its chapters are too."""

@@ -27,8 +27,9 @@ class Draft:
     place: float = 0
     # The blocks that a model reads to write it.
     passages: list[str] = field(default_factory=list)
-    # What the model's outline says that the slide is to show.
+    # What the model's outline says that the slide is to show, and in which form.
     message: str = ""
+    form: str = ""
 
 
 # Makes a slide of whatever the deck has not yet said, if enough is left.

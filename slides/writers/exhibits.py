@@ -7,14 +7,13 @@ from functools import partial
 from pathlib import Path
 
 from deercore.report import Block, Code, Figure, Formula, Paragraph, Table
-from deercore.statements.tidy import heading
 from deercore.text import URL
 from slides.outline import CodeSlide, FigureSlide, FormulaSlide, QuoteSlide, Slide
 from slides.outline_file import figure_file
 from slides.writers.draft import Draft, Offer
 from slides.writers.lines import LONGEST_LABEL, Line, Said, alike
 from slides.writers.material import Material, Stretch
-from slides.writers.phrasing import LONGEST_POINT, TITLE, length, showable, split_sentences
+from slides.writers.phrasing import LONGEST_POINT, TITLE, length, masked, showable, split_sentences
 from slides.writers.text_slides import best_claim, drafted, titled
 
 MOST_CODE_LINES = 16
@@ -51,7 +50,7 @@ def context_of(material: Material, stretch: Stretch, block: Block) -> Context:
         not name
         and isinstance(before, Paragraph)
         and length(before.text) <= LONGEST_LABEL
-        and not re.search("[.。:：]$", before.text)
+        and not re.search(r"[.。:：]$|^[\d\s年月日/.-]+$", before.text)
     ):
         name = _name(material, showable(before.text))
     if mentions := material.mentions(caption):
@@ -78,8 +77,10 @@ def _name(material: Material, caption: str) -> str:
     first = split_sentences(caption, material.report.language)[0]
     if material.grammar.find("small_print", re.split("[:：]", first)[0]):
         return ""
-    name = heading(re.split(r" — |, (?=with|where|showing|based)", first)[0], material.grammar)
-    return name if length(name) <= LONGEST_CAPTION else ""
+    name = material.phraser.finished(material.phraser.without_asides(first))
+    ends = [end.start() for end in material.cues.find_all("caption_end", masked(name)) if end.start() > TITLE / 4]
+    fitting = [name[:end] for end in [*ends, len(name)] if length(name[:end]) <= TITLE]
+    return fitting[-1] if fitting else name if length(name) <= LONGEST_CAPTION else ""
 
 
 def exhibit_offers(material: Material, folder: Path) -> Iterator[Offer]:
@@ -151,7 +152,7 @@ def _introduction(material: Material, stretch: Stretch, block: Block) -> str:
         return ""
     last = material.phraser.phrase(split_sentences(before, material.report.language)[-1])
     usable = LONGEST_LABEL / 2 <= length(last) <= LONGEST_POINT and material.phraser.stands_alone(last)
-    return last if usable and not material.cues.find("bad_end", last) else ""
+    return last if usable and not material.cues.find("bad_end", last) and not material.phraser.leans(last) else ""
 
 
 def _quotation(material: Material, block: Paragraph) -> tuple[str, str] | None:

@@ -13,7 +13,7 @@ from slides.writers.draft import Draft
 from slides.writers.lines import Line, Said
 from slides.writers.material import Material, Stretch
 from slides.writers.phrasing import POINT, TITLE, length
-from slides.writers.text_slides import SLIDE_LENGTH, best_lines, drafted
+from slides.writers.text_slides import PROSE_POINTS, SLIDE_LENGTH, best_lines, drafted
 
 TAKEAWAYS = 4
 AGENDA_ITEMS = range(3, 9)
@@ -63,29 +63,35 @@ def with_dividers(material: Material, content: list[Draft]) -> list[Draft]:
     return deck
 
 
-def closing_lines(material: Material, said: Said) -> list[Line]:
-    """The best of the report's own conclusion and summary, which the other slides then leave alone."""
-    lines = [
+def closing_lines(material: Material) -> list[Line]:
+    """The best of the report's own conclusion and summary, or else of its chapters. Other slides leave them alone."""
+    own = [
         replace(line, score=line.score * (1.15 if material.cues.find("closing_heading", stretch.heading) else 1))
         for stretch in material.stretches
         if stretch.is_summary
         for line in _verdicts(material, stretch)
     ]
-    return _best_distinct(material, lines, said, TAKEAWAYS + 1)
+    lines = _best_distinct(own, [], TAKEAWAYS + 1)
+    chapters: dict[str, list[Line]] = {}
+    for stretch in material.stretches:
+        gain = 1.15 if material.cues.find("discussion_heading", stretch.chapter) else 1
+        # A short report needs its lines for its slides.
+        if len(stretch.lines) > PROSE_POINTS:
+            chapters.setdefault(stretch.chapter, []).extend(
+                replace(line, score=line.score * gain) for line in _verdicts(material, stretch)
+            )
+    ranked = [sorted(each, key=lambda line: -line.score)[:TAKEAWAYS] for each in chapters.values()]
+    others = [replace(line, score=line.score * 0.8**rank) for each in ranked for rank, line in enumerate(each)]
+    return lines if len(lines) >= TAKEAWAYS - 1 else lines + _best_distinct(others, lines, TAKEAWAYS - len(lines))
 
 
 def takeaways(material: Material, closing: list[Line], spare: list[Line], said: Said) -> Draft | None:
-    """Where the report's own are too few, the best unsaid line of each chapter joins them, and then `spare`."""
+    """Where the closing lines are too few, `spare` ones and whatever no slide has said join them."""
     lines = list(closing)
     if len(lines) < TAKEAWAYS - 1:
-        best: dict[str, list[Line]] = {}
-        for stretch in material.stretches:
-            best.setdefault(stretch.chapter, []).extend(filter(said.is_new, _verdicts(material, stretch)))
-        ranked = [sorted(each, key=lambda line: -line.score) for each in best.values()]
-        others = [
-            replace(line, score=line.score * 0.8**rank) for each in ranked for rank, line in enumerate(each[:TAKEAWAYS])
-        ]
-        lines += _best_distinct(material, others + spare, said, TAKEAWAYS - len(lines))
+        unsaid = [line for stretch in material.stretches for line in _verdicts(material, stretch) if said.is_new(line)]
+        lines += _best_distinct([*spare, *unsaid], lines, TAKEAWAYS - len(lines))
+    lines.sort(key=lambda line: material.places[line.block_id])
     if len(lines) < 2:
         return None
     slide = TakeawaysSlide(
@@ -106,14 +112,20 @@ def _verdicts(material: Material, stretch: Stretch) -> list[Line]:
         for line in stretch.lines
         if material.phraser.is_sentence(line.text)
         and not (line.label and not material.terms(line.label) & line.terms)
-        and not material.cues.find("leaning", line.text)
+        and not material.phraser.leans(line.text)
         and not any(material.grammar.find(cue, line.text) for cue in ("procedure", "about_report", "first_person"))
     ]
 
 
-def _best_distinct(material: Material, lines: list[Line], said: Said, most: int) -> list[Line]:
-    best = said.unsaid(sorted(lines, key=lambda line: -line.score)[: most * 5])
-    return sorted(best_lines(best, most, SLIDE_LENGTH * 1.15), key=lambda line: material.places[line.block_id])
+def _best_distinct(lines: list[Line], beside: list[Line], most: int) -> list[Line]:
+    """Takeaways are few, so two that are even half alike are one too many."""
+    best: list[Line] = []
+    for line in sorted(lines, key=lambda line: -line.score)[: most * 6]:
+        if all(
+            len(line.terms & other.terms) < 0.5 * min(len(line.terms), len(other.terms)) for other in [*beside, *best]
+        ):
+            best.append(line)
+    return sorted(best_lines(best, most, SLIDE_LENGTH * 1.15), key=lines.index)
 
 
 def sources(material: Material, content: list[Draft]) -> Draft | None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import groupby
+from typing import NamedTuple
 
 from deercore.language import UNSPACED
 from deercore.numbers import Quantity, find_quantities
@@ -21,20 +22,28 @@ LONGEST_VALUE = 22
 SMALLEST_COUNT = 20
 
 
+class Found(NamedTuple):
+    stretch: Stretch
+    line: Line
+    figure: KeyFigure
+
+
 def key_figure_offers(material: Material) -> Iterator[Offer]:
-    for _, group in groupby(material.stretches, key=lambda stretch: stretch.path[-1].id):
-        stretches = list(group)
-        found = [
-            (line, figure) for each in stretches for line in each.lines if (figure := _in_sentence(material, line))
+    """From each section's sentences and lists, and from a whole chapter's sentences."""
+    for _, group in groupby(material.stretches, key=lambda stretch: stretch.chapter):
+        chapter = [
+            Found(each, line, figure)
+            for each in group
+            for line in each.lines
+            if (figure := _in_sentence(material, line))
         ]
-        if len(found) > 1:
-            yield partial(_from_prose, material, stretches, found)
-        for stretch in stretches:
-            for name, items in _named_lists(
-                stretch.heading, [item for each in stretch.lists.values() for item in each]
-            ):
-                if all(item.label and _is_figure(material, item.text) for item in items):
-                    yield partial(_from_list, material, stretch, name, items)
+        sections = [list(found) for _, found in groupby(chapter, key=lambda found: found.stretch.path[-1].id)]
+        for found in [*sections, chapter] if len(sections) > 1 else sections:
+            yield partial(_from_prose, material, found)
+    for stretch in material.stretches:
+        for name, items in _named_lists(stretch.heading, [item for each in stretch.lists.values() for item in each]):
+            if all(item.label and _is_figure(material, item.text) for item in items):
+                yield partial(_from_list, material, stretch, name, items)
 
 
 def _named_lists(name: str, items: list[Line]) -> Iterator[tuple[str, list[Line]]]:
@@ -51,57 +60,60 @@ def _is_figure(material: Material, text: str) -> bool:
 
 def _from_list(material: Material, stretch: Stretch, name: str, items: list[Line], said: Said) -> Draft | None:
     title, worth = titled(None, name, material, said)
-    if not title or not all(map(said.is_new, items)):
+    keys = [f"{item.label} {find_quantities(item.text, material.report.language)[0].value}" for item in items]
+    if not title or any(key in said for key in keys) or not all(map(said.is_new, items)):
         return None
     slide = KeyFiguresSlide(title=title, figures=[KeyFigure(value=item.text, label=item.label) for item in items])
-    return drafted(material, [stretch], slide, flattened(items), worth * 0.9)
+    return replace(drafted(material, [stretch], slide, flattened(items), worth * 0.9), keys=keys)
 
 
-def _from_prose(
-    material: Material, stretches: list[Stretch], found: list[tuple[Line, KeyFigure]], said: Said
-) -> Draft | None:
-    figures = {line.spoken: figure for line, figure in found}
-    distinct = {figures[line.spoken].value: line for line in reversed(said.unsaid([line for line, _ in found]))}
-    best = sorted(distinct.values(), key=lambda line: -line.score)[:MOST_FIGURES]
-    lines = [line for line, _ in found if line in best]
-    if len(lines) < 2:
+def _from_prose(material: Material, found: list[Found], said: Said) -> Draft | None:
+    ranked = sorted((each for each in found if said.is_new(each.line)), key=lambda each: -each.line.score)[
+        : MOST_FIGURES * 3
+    ]
+    distinct = {each.figure.value: each.line for each in reversed(ranked)}
+    lines = said.unsaid([each.line for each in ranked if distinct[each.figure.value] is each.line])[:MOST_FIGURES]
+    shown = [each for each in found if any(each.line is line for line in lines)]
+    if len(shown) < 2:
         return None
-    near = [each for each in stretches if any(line in each.lines for line in lines)]
-    others = said.unsaid([line for each in near for line in each.prose if line not in lines])
-    claim = (
-        best_claim(material, others, " ".join([near[0].heading, *(line.text for line in lines)]), said)
-        if len(near) == 1
-        else None
-    )
-    title, worth = titled(claim, near[0].heading, material, said)
+    stretches = list({id(each.stretch): each.stretch for each in shown}.values())
+    first = stretches[0]
+    if first.heading != stretches[-1].heading:
+        first = stretches[0] = replace(first, heading=first.chapter)
+    about = " ".join([first.heading, *(line.text for line in lines)])
+    others = said.unsaid([line for line in first.prose if line not in lines]) if len(stretches) == 1 else []
+    claim = best_claim(material, others, about, said)
+    title, worth = titled(claim, first.heading, material, said)
     if not title:
         return None
-    slide = KeyFiguresSlide(title=title, figures=[figures[line.spoken] for line in lines])
-    return drafted(material, near, slide, [*filter(None, [claim]), *lines], worth * (0.55 + 0.14 * len(lines)))
+    slide = KeyFiguresSlide(title=title, figures=[each.figure for each in shown])
+    merit = worth * (0.5 + 0.17 * len(lines)) * (1 if len(stretches) < len(lines) else 0.85)
+    return drafted(material, stretches, slide, [*filter(None, [claim]), *lines], merit)
 
 
 def _in_sentence(material: Material, line: Line) -> KeyFigure | None:
     """The line's headline figure. Its label is the rest of the sentence where that reads well, else all of it."""
     text, cues = line.text, material.cues
-    if not re.search(r"\d", text) or VERBATIM.search(text) or cues.find("leaning", text):
+    if not re.search(r"\d", text) or VERBATIM.search(text) or material.phraser.leans(text):
         return None
     figures = [
         each for each in find_quantities(masked(text), material.report.language) if _is_headline(material, each, text)
     ]
-    if not 1 <= len(figures) <= 2 or not material.phraser.is_sentence(text) or material.grammar.find("procedure", text):
+    if not figures or not material.phraser.is_sentence(text) or material.grammar.find("procedure", text):
         return None
     figure = _with_counter(material, figures[0], text)
     hedge = cues.find("hedge", text[: figure.start])
     start = hedge.start() if hedge else figure.start
     value, before, after = text[start : figure.end].strip(), text[:start], text[figure.end :]
-    if length(value) > LONGEST_VALUE or figures[0].in_range:
+    if length(value) > LONGEST_VALUE or figure.in_range:
         return None
     verb = cues.find("valued", before)
     if not before and after.startswith(" ") and len(figures) == 1:
         return KeyFigure(value=material.phraser.finished(value), label=after.strip())
-    if verb and length(subject := before[: verb.start()]) > 10 and (not after or after.startswith("，")):
-        return KeyFigure(value=value, label=subject, detail=after.lstrip("，"))
-    return KeyFigure(value=value, label=text) if length(text) <= POINT and len(figures) == 1 else None
+    if verb and length(subject := before[: verb.start()].strip()) > 10 and after[:1] in ("", "，", ","):
+        return KeyFigure(value=value, label=subject, detail=after.lstrip("，, "))
+    is_plain = length(text) <= POINT * 1.15 and (len(figures) == 1 or figure.kind == "percent")
+    return KeyFigure(value=value, label=text) if is_plain else None
 
 
 def _is_headline(material: Material, figure: Quantity, text: str) -> bool:

@@ -1,5 +1,6 @@
 """The things that a report says, each in a form short enough for a slide."""
 
+import math
 import re
 from dataclasses import dataclass, field, replace
 
@@ -9,10 +10,21 @@ from deercore.statements.ranking import content_terms
 from deercore.statements.tidy import heading, unnumbered
 from deercore.text import join_sentences
 from slides.outline import Point
-from slides.writers.phrasing import LONGEST_POINT, VERBATIM, Phraser, length, masked, showable, split_sentences
+from slides.writers.phrasing import (
+    LONGEST_POINT,
+    SHORTEST_CLAUSE,
+    VERBATIM,
+    Phraser,
+    length,
+    masked,
+    showable,
+    split_sentences,
+)
 
 LABEL_END = re.compile(r":(?:\s+|$)|：| [–—] |——")
 LONGEST_LABEL = 60
+# A line is compared with so many before it, which keeps a list of thousands cheap.
+NEIGHBOURS = 30
 # For a list item, which its author thought worth setting apart, where nothing else is known of it.
 PLAIN_SCORE = 0.55
 
@@ -59,28 +71,38 @@ class Said:
         """The lines that repeat neither the deck nor each other, in order."""
         kept: list[Line] = []
         for line in lines:
-            if self.is_new(line) and not any(alike(line.terms, other.terms) for other in kept):
+            if self.is_new(line) and not any(alike(line.terms, other.terms) for other in kept[-NEIGHBOURS:]):
                 kept.append(line)
         return kept
 
 
-def alike(one: frozenset[str], other: frozenset[str]) -> bool:
-    return len(one & other) >= 0.7 * max(min(len(one), len(other)), 5)
+def alike(one: frozenset[str], other: frozenset[str], *, whole: bool = False) -> bool:
+    """Whether the shorter, or with `whole` the first, has little that the other has not."""
+    return len(one & other) >= (0.85 * max(len(one), 3) if whole else 0.7 * max(min(len(one), len(other)), 5))
 
 
 def from_statement(statement: Statement, phraser: Phraser) -> Line | None:
     text, language = phraser.phrase(statement.text), phraser.grammar.language
     if length(text) > LONGEST_POINT or not phraser.stands_alone(text):
         return None
-    leans = statement.first_person or statement.about_report or phraser.cues.find("leaning", text)
+    leans = statement.first_person or statement.about_report or phraser.leans(text)
+    if length(text) < SHORTEST_CLAUSE or (language == "zh" and not phraser.is_sentence(text)):
+        return None
     return Line(
         text,
         join_sentences([statement.text, *statement.sequel[:1]], language),
         statement.block_id,
-        statement.score * (0.5 if leans else 1),
+        statement.score * (0.45 if leans else 1) * _telling(text, phraser),
         content_terms(text, language),
         claim="" if leans else phraser.claim(statement.text),
     )
+
+
+def _telling(text: str, phraser: Phraser) -> float:
+    """A slide wants results even more than a conversation does."""
+    gains = {"finding": 1.12, "figure": 1.12, "contrast": 1.12, "procedure": 0.7}
+    routine = 0.7 if phraser.cues.find("routine", text) else 1
+    return routine * math.prod(gain for cue, gain in gains.items() if phraser.grammar.find(cue, text))
 
 
 def from_list(block: ListBlock, known: list[Statement], phraser: Phraser) -> list[Line]:
@@ -107,12 +129,15 @@ def from_item(written: str, block_id: str, known: list[Statement], phraser: Phra
     ]
     if not usable:
         return Line("", label, block_id, PLAIN_SCORE, frozenset(), label)
+    usable = [part for part in usable if length(phraser.phrase(part)) > SHORTEST_CLAUSE] or usable
     text = phraser.phrase(usable[0])
     terms = content_terms(text, language)
     score = max((each.score for each in known[:40] if alike(each.terms, terms)), default=PLAIN_SCORE)
     spoken = join_sentences([phraser.grammar.sentence(part) for part in parts[parts.index(usable[0]) :][:2]], language)
     spoken = phraser.cues.say("pair", name=label, text=spoken) if label else spoken
-    line = Line(text, spoken, block_id, score, terms, label, phraser.claim(usable[0]))
+    line = Line(
+        text, spoken, block_id, score * (0.6 if phraser.leans(text) else 1), terms, label, phraser.claim(usable[0])
+    )
     introduces = not label and usable[0].endswith((":", "："))
     if introduces and not phraser.is_sentence(text):
         return replace(line, text="", claim="", label=text if length(text) <= LONGEST_LABEL else "")

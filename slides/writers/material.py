@@ -21,6 +21,9 @@ STRETCH_WORDS = 320
 TABLE_WORDS = 150
 # A section that holds this much of the report only wraps the real chapters.
 WRAPPER_SHARE = 0.6
+MOST_CHAPTERS = 12
+STRETCH_BLOCKS = 40
+APPENDIX = 0.4
 FOCUS_GAIN = 3
 
 
@@ -36,8 +39,6 @@ class Stretch:
     words: float
     # How much the audience cares: less for methods and appendices, more for the focus.
     interest: float
-    # Its first of its section.
-    opens: bool
     is_summary: bool
     prose: list[Line] = field(default_factory=list)
     lists: dict[str, list[Line]] = field(default_factory=dict)
@@ -120,7 +121,11 @@ class Material:
             for section in passage.path:
                 sizes[section.id] += self._sizes[block_id]
         most = sum(self._sizes.values()) * WRAPPER_SHARE
-        return {each.id for each in self.report.all_sections() if len(each.sections) > 1 and sizes[each.id] > most}
+        return {
+            each.id
+            for each in self.report.all_sections()
+            if 1 < len(each.sections) <= MOST_CHAPTERS and sizes[each.id] > most
+        }
 
     def _runs(self, passages: list[Passage]) -> list[list[Passage]]:
         runs: list[list[Passage]] = [[]]
@@ -128,7 +133,8 @@ class Material:
         for passage in passages:
             size = self._sizes[passage.block.id] if isinstance(passage.block, Paragraph | ListBlock) else 0
             introduced = runs[-1] and runs[-1][-1].block.text.endswith((":", "："))
-            if size and words > STRETCH_WORDS / 2 and words + size > STRETCH_WORDS and not introduced:
+            is_full = size and words > STRETCH_WORDS / 2 and words + size > STRETCH_WORDS
+            if (is_full and not introduced) or len(runs[-1]) == STRETCH_BLOCKS:
                 runs.append([])
                 words = 0
             runs[-1].append(passage)
@@ -142,6 +148,8 @@ class Material:
         telling = [name for name in names if self._heading_counts[name] == 1] or names
         chapters = [self.name(section) for section in path if section.id not in self._wrappers] or [self.name(path[-1])]
         interest = standing(passages[0], self.grammar)
+        if any(re.match(r"(?:[A-H][ .]|Appendix|附录)", section.title) for section in path[:1]):
+            interest = min(interest, APPENDIX)
         if self._focus:
             named, told = self.terms(" ".join(names)), self.terms(" ".join(block.text for block in blocks))
             interest *= 1 + FOCUS_GAIN * (len(named & self._focus) + len(told & self._focus)) / (2 * len(self._focus))
@@ -152,11 +160,20 @@ class Material:
             chapter="" if chapters[0] == self.report.title else chapters[0],
             words=sum(self._sizes[block.id] for block in blocks),
             interest=interest,
-            opens=opens,
-            is_summary=bool(names and self.grammar.find("summary_heading", names[-1])) and path[-1].title != "",
+            is_summary=self._is_summary(path, opens),
         )
         self._read(stretch)
         return stretch
+
+    def _is_summary(self, path: tuple[Section, ...], opens: bool) -> bool:
+        """An abstract, with or without its heading, or a conclusion; not the overview of one chapter."""
+        name = self.name(path[-1])
+        if not name:
+            return opens and len(self.report.sections) > 2
+        depth = sum(section.id not in self._wrappers for section in path)
+        return bool(
+            self.cues.find("closing_heading", name) or (depth < 2 and self.grammar.find("summary_heading", name))
+        )
 
     def _read(self, stretch: Stretch) -> None:
         for block in stretch.blocks:

@@ -7,6 +7,7 @@ from functools import partial
 from itertools import pairwise
 
 from deercore.report import Section
+from deercore.text import join_sentences
 from slides.outline import BulletsSlide, Slide, Step, TimelineSlide
 from slides.writers.draft import Draft, Offer
 from slides.writers.lines import LONGEST_LABEL, Line, Said
@@ -34,6 +35,8 @@ class Branch:
 
     name: str
     stretches: list[Stretch]
+    # Such as "Step 2", where it is one of a series.
+    stage: str = ""
 
     def unsaid(self, said: Said) -> list[Line]:
         return said.unsaid([line for stretch in self.stretches[:3] for line in stretch.lines])
@@ -45,19 +48,34 @@ def overview_offers(material: Material) -> Iterator[Offer]:
         for section in stretch.path:
             beneath[section.id].append(stretch)
     for parent in [Section(sections=material.report.sections), *material.report.all_sections()]:
-        branches = [Branch(material.name(each), beneath[each.id]) for each in parent.sections if beneath[each.id]]
+        branches = [_branch(material, each, beneath[each.id]) for each in parent.sections if beneath[each.id]]
         name = material.name(parent)
         own = [stretch for stretch in beneath[parent.id] if stretch.path[-1] is parent]
         for pair in pairwise(branches):
             if _are_rivals(material, pair[0].name, pair[1].name):
                 yield partial(_side_by_side, material, name, pair)
-        if name:
+        if name and len({branch.stretches[0].chapter for branch in branches}) == 1:
             for group in _groups(material, branches):
                 yield partial(_overview, material, Branch(name, own), group)
 
 
+def _branch(material: Material, section: Section, stretches: list[Stretch]) -> Branch:
+    name = material.name(section)
+    if stage := material.cues.find("stage", section.title) or material.cues.find("stage", name):
+        return Branch(name.removeprefix(stage[0]).lstrip(" ,:：，.–—-") or name, stretches, stage[0])
+    return Branch(name, stretches)
+
+
 def _groups(material: Material, branches: list[Branch]) -> Iterator[list[Branch]]:
     """Runs of sibling sections that are few enough for one slide."""
+    series: list[list[Branch]] = []
+    for branch in filter(lambda each: each.stage, branches):
+        if not series or branch.stage == series[-1][0].stage:
+            series.append([])
+        series[-1].append(branch)
+    if staged := [each for each in series if 2 < len(each) <= MOST_STEPS]:
+        yield from staged
+        return
     named = [each for each in branches if length(each.name) <= LONGEST_LABEL and not material.is_plain(each.name)]
     slides = -(-len(named) // MOST_STEPS)
     for index in range(slides):
@@ -94,22 +112,36 @@ def _overview(material: Material, parent: Branch, branches: list[Branch], said: 
     if len(lines) < 2 or not title:
         return None
     slide: Slide
-    if len(lines) == len(branches) > 2 and all(material.cues.find("stage", line.label) for line in lines):
-        slide = TimelineSlide(title=title, steps=[_stage(material, line) for line in lines])
-        worth *= 1.2
+    if all(branch.stage for branch in branches):
+        gists = {line.label: line for line in lines if length(line.text) <= SLIDE_LENGTH * 1.2 / len(branches)}
+        lines = list(gists.values()) if len(gists) == len(branches) else []
+        steps = [
+            Step(label=each.stage, heading=each.name, text=gists[each.name].text)
+            if lines
+            else Step(label=each.stage, text=each.name)
+            for each in branches
+        ]
+        slide = TimelineSlide(title=title, steps=steps, sources=[each.stretches[0].blocks[0].id for each in branches])
+        slide.notes = "" if lines else join_sentences([line.spoken for _, line in told], material.report.language)
     else:
         lines = best_lines(lines, MOST_POINTS, SLIDE_LENGTH * 1.2)
         slide = BulletsSlide(title=title, points=[line.point() for line in lines])
     stretches = [replace(each, heading=parent.name) for branch, _ in told for each in branch.stretches[:2]]
     brief = sum(stretch.words for stretch in stretches) <= BRIEF_WORDS * len(told)
-    merit = worth * fullness(lines) * (1.25 if brief else 1.1) * (1 if len(lines) > 2 else 0.8)
+    merit = worth * (
+        1.25 if slide.kind == "timeline" else fullness(lines) * (1.3 if brief else 1.1) * (1 if len(lines) > 2 else 0.8)
+    )
     return drafted(material, stretches, slide, [*filter(None, [claim]), *lines], merit)
 
 
 def _gist(material: Material, branch: Branch, said: Said) -> Line | None:
     """The line that best speaks for a section."""
     subject = material.terms(branch.name)
-    lines = [line for line in branch.unsaid(said) if line.claim or not line.label]
+    lines = [
+        line
+        for line in branch.unsaid(said)
+        if (line.claim or not line.label or branch.stage) and not material.phraser.leans(line.text)
+    ]
 
     def worth(line: Line) -> float:
         on_subject = len(line.terms & subject) / max(len(subject), 1)
@@ -119,9 +151,3 @@ def _gist(material: Material, branch: Branch, said: Said) -> Line | None:
         )
 
     return max(lines, key=worth, default=None)
-
-
-def _stage(material: Material, line: Line) -> Step:
-    number = material.cues.find("stage", line.label)
-    label = number[0] if number else ""
-    return Step(label=label, heading=line.label.removeprefix(label).lstrip(" ,:：，.–—-"), text=line.text)

@@ -25,6 +25,43 @@ VERBATIM = re.compile(rf"{INLINE_MATH.pattern}|`[^`]+`")
 ASIDE = re.compile(r"\s*[(（][^()（）]*[)）]")
 BRACKETED_ADDRESS = re.compile(r"\s*[\[(（【]\s*(?:https?://|www\.)[^\s\])）】]*\s*[\])）】]")
 ENCLOSED = re.compile(rf"{VERBATIM.pattern}|[(（][^()（）]*[)）]|“[^”]*”|\"[^\"]*\"|《[^》]*》|「[^」]*」|«[^»]*»")
+PREDICATES = frozenset(
+    [
+        "是",
+        "为",
+        "有",
+        "将",
+        "将会",
+        "会",
+        "已",
+        "已经",
+        "正",
+        "正在",
+        "能",
+        "能够",
+        "可",
+        "可以",
+        "需",
+        "需要",
+        "应",
+        "要",
+        "须",
+        "达",
+        "占",
+        "成为",
+        "具有",
+        "具备",
+        "包括",
+        "面临",
+        "提供",
+        "没有",
+        "不是",
+        "就是",
+        "仍",
+        "均",
+        "都",
+    ]
+)
 ELLIPSIS = re.compile(r"\.\.\.|…")
 
 
@@ -68,7 +105,10 @@ class Phraser:
     def phrase(self, sentence: str, limit: float = POINT) -> str:
         """The most of the sentence that keeps within `limit`; failing that, the least that is still whole."""
         text = self._bare(sentence)
-        forms = [text] if length(text) <= limit else [text, *self._shortenings(self._without_asides(text))]
+        # Two clauses with a semicolon between them are two points.
+        if length(text) > limit * 0.8 and (semicolon := re.search("[;；]", masked(text))):
+            limit = min(limit, max(length(text[: semicolon.start()]), TITLE * 0.8))
+        forms = [text] if length(text) <= limit else [text, *self._shortenings(self.without_asides(text))]
         fitting = [form for form in forms if length(form) <= limit]
         return self.finished(max(fitting, key=length) if fitting else min(forms, key=length))
 
@@ -77,21 +117,32 @@ class Phraser:
 
     def claim(self, sentence: str) -> str:
         """The sentence as a title; empty if it cannot be one."""
-        title = self.phrase(self._without_asides(sentence, longest=0), TITLE)
+        title = self.phrase(self.without_asides(sentence, longest=0), TITLE)
         if not SHORTEST_CLAUSE <= length(title) <= TITLE or VERBATIM.search(title) or re.search("[;；]", title):
             return ""
-        leans = self.cues.find("leaning", title) or self.grammar.find("first_person", title)
+        leans = self.leans(title) or self.grammar.find("first_person", title) or self.cues.find("routine", title)
         return title if self.is_sentence(title) and not leans else ""
+
+    def leans(self, text: str) -> bool:
+        """Whether it is about the report, or says little without its neighbours."""
+        return any(self.cues.find(cue, text) for cue in ("leaning", "announcing"))
 
     def is_sentence(self, text: str) -> bool:
         if self.cues.find("bad_start", text) or self.cues.find("bad_end", text):
             return False
         main = self._main_clause(masked(text))
+        if self.grammar.language == "zh":
+            return any(map(_has_predicate, re.split("[，：]", main)))
         return bool(main) and is_clause(main + self.grammar.wording["stop"], self.grammar)
 
     def stands_alone(self, text: str) -> bool:
         """Whether a phrase, which need not be a sentence, is about the subject and needs nothing before it."""
-        if not text or ELLIPSIS.search(masked(text, VERBATIM)) or URL.search(text) or text.endswith(("?", "？")):
+        if (
+            not re.search(r"\w", text)
+            or ELLIPSIS.search(masked(text, VERBATIM))
+            or URL.search(text)
+            or text.endswith(("?", "？"))
+        ):
             return False
         return not any(self.grammar.find(cue, masked(text, VERBATIM)) for cue in ("dangling", "pointer", "boilerplate"))
 
@@ -109,9 +160,9 @@ class Phraser:
         opened = self.cues.without("opener", text)
         if opened != text and self.is_sentence(opened):
             text = opened
-        return self.finished(round_long_figures(self._without_asides(text, LONGEST_ASIDE), self.grammar.language))
+        return self.finished(round_long_figures(self.without_asides(text, LONGEST_ASIDE), self.grammar.language))
 
-    def _without_asides(self, text: str, longest: float = 0) -> str:
+    def without_asides(self, text: str, longest: float = 0) -> str:
         """Brackets go, unless they are short or change what is claimed."""
         for aside in reversed(list(ASIDE.finditer(masked(text, VERBATIM)))):
             inside = text[aside.start() : aside.end()].strip()[1:-1]
@@ -139,10 +190,10 @@ class Phraser:
 
     def _ends_well(self, head: str) -> bool:
         """Chinese strings clauses together with commas, so the last one kept must not lead into the next."""
-        last = head.rpartition("，")[2]
+        last = re.split("[，：]", head)[-1]
         if last == head:
             return not self.cues.find("bad_end", head)
-        return length(last) > SHORTEST_CLAUSE / 2 and not self._leads_in(last) and _has_verb(last)
+        return length(last) > SHORTEST_CLAUSE / 2 and not self._leads_in(last) and _has_predicate(last)
 
     def _after_scene(self, text: str) -> str:
         """The sentence without the clauses at its start that only set the scene."""
@@ -151,7 +202,13 @@ class Phraser:
             rest = rest[comma.end() :]
         # After the first of "a, b and c" comes no main clause.
         in_series = self._spaced and re.match(r"(?:[\w-]+ ?){1,3}(?:,| and | or )", rest)
-        whole = rest != text and not in_series and self.is_sentence(rest) and self.stands_alone(rest)
+        whole = (
+            rest != text
+            and not in_series
+            and not self.leans(rest)
+            and self.is_sentence(rest)
+            and self.stands_alone(rest)
+        )
         return rest if whole and length(rest) >= SHORTEST_CLAUSE else ""
 
     def _main_clause(self, text: str) -> str:
@@ -164,7 +221,14 @@ class Phraser:
         return bool(self.cues.find("scene", clause) or self.cues.find("dependent", clause))
 
 
-def _has_verb(chinese: str) -> bool:
+def _has_predicate(chinese: str) -> bool:
+    """Whether the clause says something, and does not only name it. What stands before 的 describes a noun."""
     import rjieba
 
-    return any(tag in ("v", "a", "i", "l") for _, tag in rjieba.tag(chinese)) or bool(re.search(r"\d", chinese))
+    tagged = rjieba.tag(chinese)
+    last = max((at for at, (word, _) in enumerate(tagged) if word == "的"), default=-1)
+    if any(word in PREDICATES or tag in ("ul", "uz") for word, tag in tagged[1:]):
+        return True
+    return any(tag in ("v", "a", "i") for _, tag in tagged[last + 1 + (last >= 0) :]) or (
+        last < 0 and bool(re.search(r"\d", chinese))
+    )

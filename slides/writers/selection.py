@@ -13,7 +13,9 @@ MOST_BULLETS_IN_A_ROW = 3
 # What each earlier slide of its kind leaves of a slide's appeal.
 KIND_WEAR = {"bullets": 0.97, "chart": 0.93, "quote": 0.6, "formula": 0.8, "code": 0.85}
 USUAL_WEAR = 0.88
-SECTION_WEAR = 0.85
+SECTION_WEAR = 0.8
+# What a slide leaves of the appeal of another of its kind that is made of the same passages.
+PASSAGE_WEAR = 0.6
 
 
 class Selection:
@@ -48,6 +50,7 @@ class Selection:
 
     def _take(self, draft: Draft) -> None:
         self._said.add([draft.slide.title, *draft.keys], draft.lines)
+        self._taken[draft.slide.kind, draft.passages[0]] += 1
         bisect.insort(self._chosen, draft, key=lambda each: each.place)
         self._taken.update([("chapter", draft.chapter), ("kind", draft.slide.kind), ("section", self._section(draft))])
 
@@ -58,6 +61,7 @@ class Selection:
             KIND_WEAR.get(kind, USUAL_WEAR) ** taken["kind", kind]
             * SECTION_WEAR ** taken["section", self._section(draft)]
         )
+        wear *= PASSAGE_WEAR ** taken[kind, draft.passages[0]]
         run = self._bullets_around(draft.place)
         if kind == "bullets":
             wear *= 0.45 if run >= MOST_BULLETS_IN_A_ROW else 1

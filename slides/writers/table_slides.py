@@ -1,8 +1,9 @@
 """What a table can become: charts, key figures, a timeline, or the table itself."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 
 from deercore.numbers import find_quantities
 from deercore.report import Table
@@ -11,6 +12,7 @@ from deercore.text import join_sentences
 from slides.charts.amounts import amount
 from slides.charts.findings import change_finding, signed_percent
 from slides.charts.grids import Grid, grid
+from slides.charts.parts import has_header, parts_of
 from slides.charts.plots import Plot, plots
 from slides.outline import ChartSlide, KeyFigure, KeyFiguresSlide, Slide, Step, TableSlide, TimelineSlide
 from slides.writers.draft import Draft, Offer
@@ -18,28 +20,30 @@ from slides.writers.exhibits import Context, context_of
 from slides.writers.key_figures import MOST_FIGURES
 from slides.writers.lines import Line, Said
 from slides.writers.material import Material, Stretch
-from slides.writers.phrasing import TITLE, length
+from slides.writers.phrasing import TITLE, length, showable
 from slides.writers.text_slides import MOST_STEPS, best_claim, drafted, titled
 
 ROWS_A_SLIDE = 9
 # A table with this share of its figures already shown is the same table again.
 REPEATED = 0.75
 LONGEST_NAME = 50
+MOST_MEASURES = 12
+POOR_CHART = 0.6
 
 
-def tables_of(material: Material) -> list["TableSlides"]:
-    return [
-        TableSlides(
-            material,
-            replace(stretch, is_summary=False),
-            block,
-            analyse(block, material.report.language, stretch.path[-1].title),
-            context_of(material, stretch, block),
-        )
-        for stretch in material.stretches
-        for block in stretch.blocks
-        if isinstance(block, Table) and block.rows
-    ]
+def tables_of(material: Material) -> Iterator["TableSlides"]:
+    language = material.report.language
+    for stretch in material.stretches:
+        for block in stretch.blocks:
+            if isinstance(block, Table) and block.rows and has_header(block):
+                heading, context = stretch.path[-1].title, context_of(material, stretch, block)
+                whole = TableSlides(
+                    material, replace(stretch, is_summary=False), block, analyse(block, language, heading), context
+                )
+                parts = parts_of(block, whole.facts)
+                yield replace(whole, has_parts=bool(parts))
+                for name, part in parts:
+                    yield replace(whole, table=part, facts=analyse(part, language, heading), part=name)
 
 
 @dataclass(frozen=True)
@@ -49,15 +53,21 @@ class TableSlides:
     table: Table
     facts: TableFacts
     context: Context
+    # A table of groups is charted group by group, and shown whole.
+    has_parts: bool = False
+    part: str = ""
 
     def offers(self) -> Iterator[Offer]:
-        found = plots(self.facts, self._subject, self.material.words)
+        found = [] if self.has_parts else plots(self.facts, self._subject, self.material.words, self.part)
         for rank, plot in enumerate(found[:3]):
-            yield partial(self._chart, replace(plot, merit=plot.merit * 0.6**rank))
-        if self.facts.changes and len({change.current.measure for change in self.facts.changes}) > 1:
+            yield partial(self._chart, replace(plot, merit=plot.merit * 0.6**rank * (0.9 if self.part else 1)))
+        if self.part:
+            return
+        changes = self.facts.changes
+        if len(changes) <= MOST_MEASURES and len({change.current.measure for change in changes}) > 1:
             yield self._key_figures
         if shown := grid(self.table, self.facts, self.material.phraser, self.material.words):
-            yield partial(self._table, shown, bool(found))
+            yield partial(self._table, shown, self.has_parts or any(plot.merit > POOR_CHART for plot in found))
 
     def moves(self, said: Said) -> list[Line]:
         """The changes that no slide has put in words: the takeaways of a report that is all tables."""
@@ -66,31 +76,48 @@ class TableSlides:
             change_finding(change, self.material.words)
             for change in sorted(stated, key=lambda each: -each.current.value)
         ]
-        texts = [self._with_reason(finding) for finding in findings if finding not in said][:2]
+        texts = [self._with_reason(finding) for finding in findings if self._key(finding) not in said][:2]
         return [Line(text, self._sentences([text]), self.table.id, 0.7, self.material.terms(text)) for text in texts]
 
     @property
     def _subject(self) -> str:
         return self.context.name or self.stretch.heading or self.material.report.title
 
+    @cached_property
+    def _moves(self) -> dict[str, Change]:
+        return {change_finding(change, self.material.words): change for change in self.facts.changes}
+
+    def _key(self, finding: str) -> str:
+        """A filing gives the same move in several tables, under several names."""
+        move = self._moves.get(finding)
+        return f"{move.prior.value} {move.current.value}" if move else finding
+
     def _chart(self, plot: Plot, said: Said) -> Draft | None:
         keys = [f"{point.label} {point.value}" for point in plot.points]
         if sum(key in said for key in keys) >= REPEATED * len(keys):
             return None
         lines = said.unsaid(self.context.lines)
-        findings = [finding for finding in plot.findings if finding not in said]
-        claim = best_claim(self.material, [line for line in lines if self._quotes(line.claim, plot)], "", said)
-        title = (
-            claim.claim if claim else next((each for each in findings if length(each) <= TITLE * 1.15), self._subject)
-        )
-        names = self.material.terms(" ".join(series.name for series in plot.chart.series))
-        remarks = [line for line in lines if line is not claim and line.claim and len(line.terms & names) > 1]
-        remark = max(remarks, key=lambda line: line.score, default=None) if len(plot.chart.series) > 1 else None
+        findings = [finding for finding in plot.findings if self._key(finding) not in said]
+        names = self.material.terms(" ".join([*plot.chart.categories, *(series.name for series in plot.chart.series)]))
+        remarks = [line for line in lines if line.claim and len(line.terms & names) > 1 and len(plot.chart.series) > 1]
+        remarks.sort(key=lambda line: -line.score)
+        # The report's own verdict on the table is a better title than any that code could find.
+        claim = next(iter([*(line for line in lines if self._quotes(line.claim, plot)), *remarks]), None)
+        title = claim.claim if claim else next((each for each in findings if length(each) <= TITLE * 1.15), "")
+        if not title:
+            title, plot = plot.chart.title, replace(plot, merit=plot.merit * 0.6)
+        remark = next((line for line in remarks if line is not claim), None)
         rest = [finding for finding in findings if finding != title][: 1 if remark else 2]
         takeaway = self._sentences([*([remark.text] if remark else []), *map(self._with_reason, rest)])
         slide = ChartSlide(title=title, chart=plot.chart, takeaway=takeaway, footnote=plot.footnote)
         slide.notes = self._sentences([self.material.words.say("note_chart", title=plot.chart.title), *findings[:4]])
-        return self._drafted(slide, [claim, remark], plot.merit, [*keys, *rest])
+        rows = " ".join(sorted(re.sub(r"\W", "", each) for each in plot.chart.categories))
+        return self._drafted(
+            slide,
+            [claim, remark],
+            plot.merit * (0.5 if rows in said or f"figures {self.table.id}" in said else 1),
+            [*keys, *map(self._key, [title, *rest]), rows],
+        )
 
     def _quotes(self, claim: str, plot: Plot) -> bool:
         """Whether the report's own sentence names a value that the chart shows, and whose it is."""
@@ -100,13 +127,12 @@ class TableSlides:
     def _with_reason(self, finding: str) -> str:
         """A change's finding, with the cause that its row gives."""
         reasons = [each.index for each in self.facts.columns if self.material.cues.find("reason_column", each.header)]
-        for change in self.facts.changes if reasons else []:
-            reason = self.table.rows[change.current.row][reasons[0]].strip()
-            if reason and change_finding(change, self.material.words) == finding:
-                return self.material.words.say(
-                    "because", finding=finding, reason=self.material.phraser.first_phrase(reason)
-                )
-        return finding
+        move = self._moves.get(finding)
+        if not (move and reasons and (reason := self.table.rows[move.current.row][reasons[0]].strip())):
+            return finding
+        return self.material.words.say(
+            "because", finding=finding, reason=self.material.phraser.first_phrase(showable(reason))
+        )
 
     def _key_figures(self, said: Said) -> Draft | None:
         """A company's headline measures: the first rows, which are in different units and so make no one chart."""
@@ -114,13 +140,13 @@ class TableSlides:
         changes = [
             each for each in self.facts.changes if each.role in ("item", "total") and length(each.name) <= LONGEST_NAME
         ]
-        changes = [each for each in changes if change_finding(each, words) not in said][:MOST_FIGURES]
+        changes = [each for each in changes if self._key(change_finding(each, words)) not in said][:MOST_FIGURES]
         if len(changes) < 2 or f"figures {self.table.id}" in said:
             return None
         findings = [change_finding(change, words) for change in changes]
         slide = KeyFiguresSlide(title=findings[0], figures=[self._figure(change) for change in changes])
         slide.notes = self._sentences(findings)
-        return self._drafted(slide, [], 1.3, [f"figures {self.table.id}", *findings])
+        return self._drafted(slide, [], 1.3, [f"figures {self.table.id}", *map(self._key, findings)])
 
     def _figure(self, change: Change) -> KeyFigure:
         words, period = self.material.words, change.prior.label
@@ -136,14 +162,23 @@ class TableSlides:
         if keys[0] in said or all(key in said for key in keys[1:]):
             return None
         findings = [
-            each for change in self.facts.changes if (each := change_finding(change, material.words)) not in said
+            finding
+            for finding, move in self._moves.items()
+            if move.current.measure.kind == "money"
+            and self._key(finding) not in said
+            and any(move.name in row[0] for row in shown.rows)
         ]
-        cells = material.terms(" ".join([self._subject, *shown.header, *(row[0] for row in shown.rows)]))
-        lines = [line for line in said.unsaid(self.context.lines) if len(line.terms & cells) > 1]
+        cells = material.terms(" ".join([self.context.name, *shown.header]))
+        names = [material.terms(row[0]) for row in shown.rows]
+        lines = [
+            line
+            for line in said.unsaid(self.context.lines)
+            if len(line.terms & cells) > 1 or sum(bool(each and each <= line.terms) for each in names) > 1
+        ]
         claim = best_claim(material, lines, self._subject, said)
-        title, worth = titled(
-            claim, findings[0] if findings and length(findings[0]) <= TITLE else self._subject, material, said
-        )
+        names_for_it = [*findings[:1], self._subject, self.context.home.heading]
+        name = next((each for each in names_for_it if length(each) <= TITLE and each not in said), "")
+        title, worth = titled(claim, name, material, said)
         if not title:
             return None
         slide: Slide = self._timeline(title, shown) or TableSlide(
@@ -155,8 +190,11 @@ class TableSlides:
         )
         items = material.grammar.series([row[0] for row in shown.rows[:ROWS_A_SLIDE] if row[0]] or shown.header)
         slide.notes = self._sentences([material.words.say("note_table", items=items), *findings[:3]])
-        size = min(1, 0.55 + len(shown.rows) * len(shown.header) / 30) * (1 if len(shown.rows) <= ROWS_A_SLIDE else 0.7)
-        return self._drafted(slide, [claim], worth * size * (0.3 if charted else 0.95), keys)
+        size = (
+            min(1, 0.55 + len(shown.rows) * len(shown.header) / 30)
+            * min(1, ROWS_A_SLIDE * 1.1 / len(shown.rows)) ** 0.7
+        )
+        return self._drafted(slide, [claim], worth * size * (0.3 if charted else 0.95), [*keys, self._key(title)])
 
     def _timeline(self, title: str, shown: Grid) -> TimelineSlide | None:
         """Dates with what happened at each."""

@@ -1,6 +1,7 @@
 """Slides of words: points under a title, two columns, and steps."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -14,11 +15,14 @@ from slides.outline import BulletsSlide, Column, ComparisonSlide, Slide, Step, T
 from slides.writers.draft import Draft, Offer
 from slides.writers.lines import LONGEST_LABEL, Line, Said
 from slides.writers.material import Material, Stretch, flattened
-from slides.writers.phrasing import POINT, length, showable, split_sentences
+from slides.writers.phrasing import POINT, SHORTEST_CLAUSE, length, showable, split_sentences
 
 MOST_POINTS = 5
 PROSE_POINTS = 4
 MOST_STEPS = 6
+GOOD_CLAIM = 0.85
+# A line that scores less than this share of the best beside it is padding.
+PADDING = 0.45
 # All of a slide's points together.
 SLIDE_LENGTH = 430
 
@@ -56,26 +60,27 @@ def drafted(material: Material, stretches: list[Stretch], slide: Slide, lines: l
 
 
 def best_claim(material: Material, lines: list[Line], about: str, said: Said) -> Line | None:
-    """The line that would make the best title: a finding, on the subject, and early."""
+    """The line that would make the best title: a finding, on the subject, that the others bear on."""
     subject = material.terms(about)
+    counts = Counter(term for line in lines for term in line.terms)
 
-    def worth(indexed: tuple[int, Line]) -> float:
-        index, line = indexed
-        on_subject = len(line.terms & subject) / len(subject) if subject else 0
-        finding = any(material.grammar.find(cue, line.claim) for cue in ("finding", "figure"))
-        return line.score + 0.4 * on_subject + 0.2 * (index == 0) + 0.12 * finding
+    def worth(line: Line) -> float:
+        on_subject = len(line.terms & subject) / min(len(subject), 4) if subject else 0
+        shared = sum(counts[term] > 1 for term in line.terms) / max(len(line.terms), 1) if len(lines) > 2 else 0.3
+        return line.score + 0.4 * min(on_subject, 1) + 0.25 * shared + 0.15 * (line is lines[0])
 
-    claims = [(index, line) for index, line in enumerate(lines) if line.claim and line.claim not in said]
-    return max(claims, key=worth)[1] if claims else None
+    best = max((line for line in lines if line.claim and line.claim not in said), key=worth, default=None)
+    # A heading is a better title than a remark in passing.
+    return best if best and (worth(best) >= GOOD_CLAIM or material.is_plain(about)) else None
 
 
 def titled(claim: Line | None, heading: str, material: Material, said: Said) -> tuple[str, float]:
     """A title, and how good it is. It is empty where there is none that the deck has not used."""
     if claim:
-        return claim.claim, 1
+        return claim.claim, min(0.7 + 0.45 * claim.score, 1.05)
     if not heading or heading in said:
         return "", 0
-    return heading, 0.55 if material.is_plain(heading) else 1 if material.phraser.claim(heading) else 0.85
+    return heading, 0.5 if material.is_plain(heading) else 1 if material.phraser.claim(heading) else 0.85
 
 
 def best_lines(lines: list[Line], most: int, room: float = SLIDE_LENGTH) -> list[Line]:
@@ -93,7 +98,7 @@ def fullness(lines: list[Line]) -> float:
     filled = min(1, 0.25 + 0.25 * len(lines)) * min(
         1, 0.4 + sum(length(each.label + each.text) for each in lines) / 300
     )
-    return filled * (0.45 + 0.6 * fmean(line.score for line in lines))
+    return filled * (0.3 + 0.85 * fmean(line.score for line in lines))
 
 
 def points_slide(material: Material, stretch: Stretch, said: Said) -> Draft | None:
@@ -107,7 +112,8 @@ def points_slide(material: Material, stretch: Stretch, said: Said) -> Draft | No
         else None
     )
     title, worth = titled(claim, stretch.heading, material, said)
-    points = best_lines([line for line in lines if line is not claim], PROSE_POINTS)
+    least = PADDING * max((line.score for line in lines), default=0)
+    points = best_lines([line for line in lines if line is not claim and line.score >= least], PROSE_POINTS)
     if not title or len(points) < 2:
         return None
     if not all(line.label for line in points):
@@ -132,6 +138,11 @@ def list_slide(material: Material, stretch: Stretch, block_id: str, items: list[
     groups = [(item, said.unsaid(flattened(item.children))) for item in items if item.label and not item.text]
     groups = [(item, children) for item, children in groups if children]
     lines = said.unsaid([line for item in items if (line := _summed_up(item, said))])
+    if sum(length(line.text) >= SHORTEST_CLAUSE for line in lines) > len(lines) / 2:
+        # Among sentences, a stub is what was left of one.
+        lines = [line for line in lines if line.label or length(line.text) >= SHORTEST_CLAUSE]
+    if sum(bool(line.label) for line in lines) > 2:
+        lines = [line for line in lines if line.label]
     if not lead and len(lines) > 3 and not any(line.label for line in lines) and not _is_ordered(block):
         lead = best_claim(material, lines, name, said)
         lines = [line for line in lines if line is not lead]

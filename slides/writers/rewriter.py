@@ -1,0 +1,171 @@
+"""Has a model write one slide from its passages, and holds what it writes against them."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from deercore.chat import BadReply, Chat, PromptTooLong, UnusableReply, estimate_tokens, truncate_to_tokens
+from deercore.facts import Check, FactChecker, judge_claims
+from deercore.language import LANGUAGE_NAMES, detect_language
+from deercore.prompts import Prompts
+from deercore.report import Report, Table
+from deercore.run import Run
+from deercore.statements.grammar import grammar_of
+from deercore.statements.ranking import content_terms
+from deercore.text import plain, word_count
+from slides.checks import shown_text
+from slides.outline import Slide
+from slides.phrases import phrases_of
+from slides.writers.draft import Draft
+from slides.writers.forms import Form, SlideBuilder
+from slides.writers.phrasing import Phraser
+from slides.writers.reply import read_reply
+
+PROMPTS = Prompts("slides")
+REPLY_TOKENS = 450
+# More than this is more than one slide's idea.
+PASSAGE_TOKENS = 1200
+# Room for a note on what was wrong with the last reply.
+FEEDBACK_TOKENS = 150
+# A line with less than this share of its words in the report is the model's own invention.
+GROUNDED = 0.4
+WORDS_TO_DETECT = 15
+
+FORMS: dict[str, Form] = {
+    "bullets": "points",
+    "agenda": "points",
+    "key_figures": "figures",
+    "timeline": "steps",
+    "comparison": "comparison",
+    "takeaways": "takeaways",
+    "cover": "heading",
+    "section": "heading",
+    "sources": "heading",
+}
+
+
+class SlideRewriter:
+    def __init__(self, run: Run, chat: Chat, report: Report, language: str) -> None:
+        self.findings: dict[str, list[Check]] = {}
+        self._options, self._chat, self._report, self._language = run.options, chat, report, language
+        self._passages = report.passages()
+        self._checker = FactChecker(report)
+        self._phraser = Phraser(grammar_of(language), phrases_of(language))
+
+    def form_of(self, slide: Slide) -> Form:
+        """Whatever code copied from a table is an exhibit, whichever way it is shown."""
+        blocks = [self._passages[block_id].block for block_id in slide.sources[:1] if block_id in self._passages]
+        copied = slide.kind in ("key_figures", "timeline") and any(isinstance(block, Table) for block in blocks)
+        return "exhibit" if copied else FORMS.get(slide.kind, "exhibit")
+
+    async def write(self, draft: Draft, form: Form, *, elsewhere: Sequence[str] = (), instruction: str = "") -> Slide:
+        """Raises UnusableReply or PromptTooLong if the model gives nothing that can be shown."""
+        rejected: list[Check] = []
+        title = draft.slide.title
+        try:
+            try:
+                slide = await self._ask(draft, form, elsewhere, instruction, rejected)
+            except PromptTooLong:
+                # The server has shown how much room it really has.
+                slide = await self._ask(draft, form, elsewhere, instruction, rejected)
+            title = slide.title
+            return slide
+        finally:
+            self.findings[title] = rejected
+
+    async def _ask(
+        self, draft: Draft, form: Form, elsewhere: Sequence[str], instruction: str, checks: list[Check]
+    ) -> Slide:
+        render = partial(
+            PROMPTS.render,
+            "slide",
+            form=form,
+            language=self._language,
+            audience=self._options.audience,
+            focus=self._options.focus,
+            exhibit=draft.slide.kind.replace("_", " "),
+            shown=self._shown(draft.slide) if instruction or form == "exhibit" else "",
+            message=draft.message,
+            elsewhere=elsewhere,
+            instruction=instruction,
+        )
+        room = self._chat.prompt_budget(REPLY_TOKENS) - FEEDBACK_TOKENS - estimate_tokens(render(passages="").text)
+        passages = self._read(draft, min(room, PASSAGE_TOKENS), skip_tables=form == "exhibit")
+        prompt = render(passages=self._with_headings(passages))
+        before = draft.slide.model_copy(update={"sources": list(dict.fromkeys([*draft.slide.sources, *passages]))})
+        known = content_terms(f"{self._report.title} {prompt.user}", self._report.language)
+        # A presenter may ask for words of their own, and a translation shares none with its source.
+        is_free = bool(instruction) or self._language != self._report.language
+        builder = SlideBuilder(
+            self._phraser, partial(self._objection, before.sources, None if is_free else known, checks)
+        )
+
+        def parse(text: str) -> Slide:
+            slide = builder.build(read_reply(text), form, before)
+            self._check_language(slide)
+            return slide
+
+        slide = await self._chat.ask(prompt, parse, role="write", max_tokens=REPLY_TOKENS, partial=True)
+        if self._options.strict and form != "heading" and (faults := await self._judge(slide, checks)):
+            prompt = prompt.followed_by(f"An earlier attempt went beyond the passages. {faults}")
+            slide = await self._chat.ask(prompt, parse, role="write", max_tokens=REPLY_TOKENS, partial=True)
+            if faults := await self._judge(slide, checks):
+                raise UnusableReply(faults)
+        return slide
+
+    def _shown(self, slide: Slide) -> str:
+        listing = getattr(slide, "code", "") or getattr(slide, "latex", "")
+        return truncate_to_tokens(f"{shown_text(slide, self._language)}\n{listing}", PASSAGE_TOKENS // 2)
+
+    def _read(self, draft: Draft, room: int, *, skip_tables: bool) -> dict[str, str]:
+        """As much as there is room for, the slide's own sources first, in the report's order."""
+        taken: dict[str, str] = {}
+        wanted = [
+            block_id
+            for block_id in dict.fromkeys([*draft.slide.sources, *draft.passages])
+            if block_id in self._passages
+        ]
+        share = room // max(len(draft.slide.sources), 1)
+        for block_id in wanted:
+            block = self._passages[block_id].block
+            # A model that sees the whole table writes of columns that the slide does not show.
+            text = plain(block.caption if isinstance(block, Table) and skip_tables else block.text)
+            text = truncate_to_tokens(text, share) if block_id in draft.slide.sources else text
+            if text and (size := estimate_tokens(text)) <= room:
+                taken[block_id] = text
+                room -= size
+        return dict(sorted(taken.items(), key=lambda item: (len(item[0]), item[0])))
+
+    def _with_headings(self, passages: dict[str, str]) -> str:
+        rows, last = [], ""
+        for block_id, text in passages.items():
+            heading = self._passages[block_id].heading
+            rows += [f"# {heading}", text] if heading and heading != last else [text]
+            last = heading
+        return "\n".join(rows) or self._report.title
+
+    def _objection(self, sources: list[str], known: frozenset[str] | None, rejected: list[Check], text: str) -> str:
+        failed = [check for check in self._checker.check(text, sources, language=self._language) if not check.ok]
+        rejected += [check.model_copy(update={"draft": text}) for check in failed]
+        if failed:
+            return failed[0].finding
+        terms = content_terms(text, self._language)
+        if known is not None and len(terms & known) < GROUNDED * len(terms) - 1:
+            return f'The passages do not say "{text}". Keep to what they say.'
+        return ""
+
+    def _check_language(self, slide: Slide) -> None:
+        points = [point.text for point in getattr(slide, "points", [])]
+        text = " ".join([slide.title, *points, getattr(slide, "takeaway", ""), slide.notes])
+        if word_count(text) >= WORDS_TO_DETECT and detect_language(text) != self._language:
+            raise BadReply(f"Write it in {LANGUAGE_NAMES[self._language]}.")
+
+    async def _judge(self, slide: Slide, checks: list[Check]) -> str:
+        """What a second reading finds wrong, if anything."""
+        written = shown_text(slide, self._language)
+        if self.form_of(slide) == "exhibit":
+            written = f"{slide.title}\n{getattr(slide, 'takeaway', '')}"
+        passages = {each: self._passages[each].block.text for each in slide.sources if each in self._passages}
+        verdicts = await judge_claims(self._chat, written, passages)
+        faults = [check for check in verdicts if not check.ok]
+        checks += [check.model_copy(update={"draft": written}) for check in faults] or verdicts
+        return " ".join(check.finding for check in faults)

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from deercast.cli import init, make, upkeep, voices
+from deercast.cli import init, make, replay, upkeep, voices
 from deercast.cli.view import console
 from deercast.result import Failure
 from deercore.errors import DeercastError
@@ -22,7 +22,7 @@ app = typer.Typer(
 
 for panel, commands in {
     "Make": (make.convert, make.research, make.speak, make.deck),
-    "Change": (make.resume, make.revise),
+    "Change": (make.resume, make.revise, replay.replay),
     "Publish": (make.video, make.feed),
     "Set up": (init.init, upkeep.doctor, voices.voices, upkeep.cache),
 }.items():

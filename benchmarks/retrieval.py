@@ -1,0 +1,87 @@
+"""How often the evidence brief cites every gold source, beside one BM25 search for the same number of sources.
+
+    python -m benchmarks.retrieval DOCS QUESTIONS.jsonl
+
+Each line of QUESTIONS has a "question" and its "sources", as file names in DOCS. Every brief is a whole
+research run, with no model and --local, and every quotation in it is looked for in its file.
+"""
+
+import argparse
+import asyncio
+import json
+import os
+import tempfile
+from pathlib import Path
+
+import bm25s
+
+from deercore.cache import Cache
+from deercore.files import read_text
+from deercore.options import Options
+from deercore.run import Run
+from deercore.run_folder import RunFolder
+from research.files import SOURCES
+from research.make import make_report
+from research.options import ResearchOptions
+from research.retrieval.index import search_terms
+from research.sources.library import Library, open_library
+from research.writing.brief import MOST_SOURCES
+from research.writing.publish import NoEvidence
+
+
+class OneSearch:
+    """Plain BM25 over whole documents."""
+
+    def __init__(self, library: Library) -> None:
+        self._names = [Path(item.document.origin.location).name for item in library.documents]
+        self._language = library.index.languages[0]
+        self._bm25 = bm25s.BM25()
+        corpus = [[term for found in item.terms for term in found] for item in library.documents]
+        self._bm25.index(corpus, show_progress=False)
+
+    def top(self, question: str) -> set[str]:
+        scores = self._bm25.get_scores(search_terms(question, self._language))
+        return {self._names[place] for place in (-scores).argsort()[:MOST_SOURCES]}
+
+
+async def cited(question: str, docs: Path, folder: Path, cache: Cache) -> dict[Path, list[str]]:
+    """The brief's quotations, by file."""
+    run = Run(Options(local=True), RunFolder(folder), cache)
+    try:
+        await make_report(run, question, ResearchOptions(docs=docs), None)
+    except NoEvidence:
+        return {}
+    return {Path(source["location"]): source["quotes"] for source in json.loads(read_text(folder / SOURCES))["sources"]}
+
+
+async def measure(docs: Path, questions: Path, scratch: Path) -> None:
+    cache = Cache(scratch / "cache", max_bytes=10**9)
+    baseline = OneSearch(open_library(docs, cache))
+    cases = [json.loads(line) for line in read_text(questions).splitlines() if line.strip()]
+    by_brief = by_search = most = quotations = verbatim = 0
+    for number, case in enumerate(cases):
+        quotes = await cited(case["question"], docs, scratch / str(number), cache)
+        if missed := set(case["sources"]) - {path.name for path in quotes}:
+            print(f"missed {', '.join(sorted(missed))}: {case['question']}")
+        by_brief += not missed
+        by_search += set(case["sources"]) <= baseline.top(case["question"])
+        most = max(most, len(quotes))
+        quotations += sum(map(len, quotes.values()))
+        verbatim += sum(quote in read_text(path) for path in quotes for quote in quotes[path])
+    print(f"All gold sources cited: {by_brief} of {len(cases)}, with at most {most} sources a brief")
+    print(f"One BM25 search, top {MOST_SOURCES}: {by_search} of {len(cases)}")
+    print(f"Quotations found verbatim in their files: {verbatim} of {quotations}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("docs", type=Path, help="a folder of Markdown or text documents")
+    parser.add_argument("questions", type=Path)
+    arguments = parser.parse_args()
+    os.environ.pop("OPENAI_MODEL", None)
+    with tempfile.TemporaryDirectory() as scratch:
+        asyncio.run(measure(arguments.docs, arguments.questions, Path(scratch)))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,55 @@
+"""A finding is a quotation that code has found in retrieved text. Nothing else can be cited."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from pydantic import BaseModel
+
+from deercore.files import digest
+from deercore.text import CITATION
+from research.documents import Excerpt, Origin
+from research.sources.authority import host_of
+
+Kind = Literal["fact", "forecast", "opinion", "calculation"]
+
+
+class Finding(BaseModel):
+    origin: Origin
+    # Its text is the quotation.
+    excerpt: Excerpt
+    language: str
+    kind: Kind = "fact"
+    # The id of the plan's step that found it; empty if it bears on the question as a whole.
+    step: str = ""
+    # False for what is only near the question.
+    central: bool = True
+    # The name, found in a better passage, that led here.
+    lead: str = ""
+
+    @property
+    def id(self) -> str:
+        return digest(self.origin.location, self.excerpt.text)[:12]
+
+    @property
+    def words(self) -> str:
+        """The quotation without the source's own citation marks, which would pass for ours."""
+        return CITATION.sub("", self.excerpt.text)
+
+    @property
+    def support(self) -> str:
+        """All that a sentence which cites this finding may draw on."""
+        return "\n".join(filter(None, [self.origin.title, self.origin.date, self.excerpt.context, self.words]))
+
+    @property
+    def for_prompt(self) -> str:
+        about = filter(None, [host_of(self.origin.location), self.origin.date, self.kind != "fact" and self.kind])
+        source = f"{self.origin.title} ({', '.join(about)})".removesuffix(" ()")
+        context = "" if self.excerpt.context == self.origin.title else self.excerpt.context
+        return "\n".join(filter(None, [CITATION.sub("", source), CITATION.sub("", context), self.words]))
+
+
+def distinct(findings: Iterable[Finding]) -> list[Finding]:
+    by_id: dict[str, Finding] = {}
+    for finding in findings:
+        by_id.setdefault(finding.id, finding)
+    return list(by_id.values())

@@ -1,0 +1,116 @@
+"""How every member asks the model: evidence cut to fit the window, and replies as labelled lines.
+
+Lines, not JSON: small models keep to them, and a reply that is cut short still has whole ones.
+"""
+
+import re
+from collections.abc import Callable
+from typing import TypeVar
+
+from deercore.chat import Chat, Moderated, PromptTooLong, Role, UnusableReply, estimate_tokens, truncate_to_tokens
+from deercore.prompts import Prompt, Prompts
+from deercore.tasks import gather_or_cancel
+from deercore.text import clean
+from research.findings import Finding
+from research.inquiry import Inquiry
+from research.team import Team
+
+T = TypeVar("T")
+
+PROMPTS = Prompts("research")
+ATTEMPTS = 2
+# A server that overflows, or a source that trips its filter, costs one try each.
+TRIES = 4
+# The most of a prompt that the preferences, or a guide, may take.
+GUIDANCE_SHARE = 0.12
+LABELLED = re.compile(r"[\s>*#•-]*(?:\d+[.)]\s*)?\**([A-Za-z]+)\s*\[?(\d*)\]?\**\s*[:：]\**(.*)")
+
+
+def labelled_lines(reply: str) -> list[tuple[str, int, str]]:
+    """The label in lower case, the number after it or 0, and the text of each line such as `Fact [2]: ...`."""
+    found = filter(None, map(LABELLED.fullmatch, reply.splitlines()))
+    lines = [(line[1].lower(), int(line[2][:4] or 0), clean(line[3]).strip("*` ")) for line in found]
+    return [line for line in lines if line[2]]
+
+
+async def ask(
+    team: Team,
+    inquiry: Inquiry,
+    name: str,
+    parse: Callable[[str, list[Finding]], T],
+    *,
+    role: Role,
+    max_tokens: int,
+    evidence: list[Finding] | None = None,
+    **values: object,
+) -> T:
+    """`parse` gets the reply and the evidence that was shown, numbered from 1. Raises UnusableReply."""
+    chat = team.run.chat
+    assert chat, "members that need a model are not called without one"
+    for _ in range(TRIES):
+        reply_tokens = min(max_tokens, chat.prompt_budget(0) // 3)
+        budget = chat.prompt_budget(reply_tokens)
+        shared = _shared_values(team, inquiry, int(budget * GUIDANCE_SHARE))
+        prompt, shown = _fit(name, team.usable(evidence or []), budget, shared | values)
+        try:
+            return await chat.ask(
+                prompt,
+                lambda reply, shown=shown: parse(reply, shown),  # type: ignore[misc]
+                role=role,
+                max_tokens=reply_tokens,
+                attempts=ATTEMPTS,
+                temperature=0.2,
+                partial=True,
+            )
+        except PromptTooLong:
+            continue
+        except Moderated:
+            if not await _drop_refused_sources(team, chat, shown):
+                raise
+    raise UnusableReply("The prompt does not fit the model's window.", "Set DEERCAST_CONTEXT_TOKENS to the real size.")
+
+
+def _shared_values(team: Team, inquiry: Inquiry, guidance_tokens: int) -> dict[str, object]:
+    guide = team.guidance.guides.get(inquiry.guide)
+    return {
+        "inquiry": inquiry,
+        "earlier_question": team.earlier.question if team.earlier else "",
+        "audience": team.run.options.audience,
+        "focus": team.run.options.focus,
+        "preferences": truncate_to_tokens(team.guidance.preferences, guidance_tokens),
+        "guide": truncate_to_tokens(guide.text, guidance_tokens) if guide else "",
+    }
+
+
+def _fit(name: str, evidence: list[Finding], budget: int, values: dict[str, object]) -> tuple[Prompt, list[Finding]]:
+    """The prompt with as much of the evidence, from the top, as fits."""
+
+    def render(shown: list[Finding]) -> Prompt:
+        numbered = "\n\n".join(f"[{number}] {finding.for_prompt}" for number, finding in enumerate(shown, 1))
+        return PROMPTS.render(name, evidence=numbered, **values)
+
+    shown = list(evidence)
+    while (excess := estimate_tokens((prompt := render(shown)).text) - budget) > 0 and shown:
+        while excess > 0 and shown:
+            excess -= estimate_tokens(shown.pop().for_prompt)
+    return prompt, shown
+
+
+async def _drop_refused_sources(team: Team, chat: Chat, shown: list[Finding]) -> bool:
+    """Show the provider each source alone, and stop using those that it refuses. Whether there were any."""
+
+    async def refused(location: str) -> bool:
+        text = "\n".join(finding.for_prompt for finding in shown if finding.origin.location == location)
+        try:
+            await chat.ask(PROMPTS.render("probe", text=text), str, role="research", max_tokens=20, attempts=1)
+        except UnusableReply as error:
+            return isinstance(error, Moderated)
+        return False
+
+    origins = {finding.origin.location: finding.origin for finding in shown}
+    verdicts = await gather_or_cancel(map(refused, origins))
+    for origin, verdict in zip(origins.values(), verdicts, strict=True):
+        if verdict:
+            team.journal.put("moderated", origin.location, origin.location)
+            team.trail.warn(f"{origin.shown} was dropped, because the model's provider refuses to read it.")
+    return any(verdicts)

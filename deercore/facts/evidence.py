@@ -7,7 +7,7 @@ from functools import cached_property
 
 from deercore.facts.mentions import Clause, Mention, Reading
 from deercore.facts.table_labels import Labels
-from deercore.numbers import Quantity, format_number, parse_cell, stated_unit
+from deercore.numbers import Quantity, format_number, parse_cell
 from deercore.numbers.affixes import rescaled
 from deercore.numbers.stated import CURRENCY, UNIT
 from deercore.numbers.vocabulary import CURRENCY_WORDS, UNIT_WORDS
@@ -30,7 +30,8 @@ class Fact:
     # Whether the source tells it as a rise (1) or a fall (-1).
     direction: int = 0
     mention: Mention | None = None
-    cell: tuple[int, int] | None = None
+    # Its row and column. A move from one cell to another has only the one that they share.
+    cell: tuple[int | None, int | None] | None = None
     # Worked out from the source, not printed in it.
     derived: bool = False
     # A cell's digits without the scale that its header gives them.
@@ -122,9 +123,10 @@ def _table_source(table: Table, heading: str, language: str) -> Source:
             elif facts.columns[column].kind == "rank" and (rank := parse_cell(cell, language)):
                 source.facts.append(Fact(replace(rank, kind="ordinal"), source, f"{where}: {cell}"))
             elif cell:
-                place = None if column == facts.label_column else (row, column)
-                stated = stated_unit(table.header[column], language)
-                for fact in source.read(cell, place):
+                # Prose in a cell may speak of other rows too, so only a bare figure is tied to its own.
+                is_bare = column != facts.label_column and not re.search(r"[^\W\d]{3}", cell)
+                stated = facts.columns[column].stated
+                for fact in source.read(cell, (row, column) if is_bare else None):
                     if stated.scale > 1 and fact.quantity.scale == 1 and fact.quantity.kind in ("number", "money"):
                         source.facts.append(replace(fact, quantity=rescaled(fact.quantity, stated.scale)))
     for count in {len(table.rows), facts.roles.count("item")}:
@@ -183,6 +185,7 @@ def _moves(source: Source, table: TableFacts) -> Iterator[Fact]:
             figures.append(Quantity(abs(gap) / start.value * 100, 0, 0, kind="percent", precision=0.01))
             figures.append(Quantity(end.value / start.value, 0, 0, kind="multiple", precision=0.01))
         excerpt = f"{name}: from {start.quantity.text} ({start.label}) to {end.quantity.text} ({end.label})"
+        cell = (end.row, None) if start.row == end.row else (None, end.column)
         for figure in figures:
             figure = replace(figure, text=format_number(figure.value, source.language))
-            yield Fact(figure, source, excerpt, direction=1 if gap > 0 else -1, derived=True)
+            yield Fact(figure, source, excerpt, direction=1 if gap > 0 else -1, cell=cell, derived=True)

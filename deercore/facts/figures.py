@@ -45,9 +45,8 @@ class FigureCheck:
         told = claim.quantity
         if not fact.direction:
             return told.value == size
-        return bool(claim.direction or told.signed or told.kind in ("multiple", "points")) and not TO.search(
-            claim.before
-        )
+        is_move = claim.direction or told.signed or told.kind in ("multiple", "points")
+        return bool(is_move) and not TO.search(claim.before)
 
     def _check(self, claim: Mention) -> Check | None:
         told, matches = claim.quantity, self.matches[claim]
@@ -75,7 +74,7 @@ class FigureCheck:
         return _verdict(claim, "derived" if fact.derived else "supported" if exactly else "rounded", fact)
 
     def _runs_backwards(self, claim: Mention) -> bool:
-        """ "Rose from 48 to 45" is wrong whatever the source says."""
+        """A rise from 48 to 45 is wrong whatever the source says."""
         told = claim.quantity
         if not claim.direction or not TO.search(claim.before) or told.value <= 0:
             return False
@@ -89,8 +88,6 @@ class FigureCheck:
 
     def _check_name(self, claim: Mention) -> Check | None:
         """A name with digits may come from general knowledge, but GPT-5 must not stand for the source's GPT-4."""
-        if self.matches[claim] and not claim.quantity.value:
-            return None
         told, stem = claim.quantity, _stem(claim.before, claim.quantity.text)
         namesakes = [
             fact
@@ -132,6 +129,7 @@ class FigureCheck:
             rivals = [fact for fact in printed if fact.quantity.kind in ("year", "date")]
         else:
             amounts = [fact for fact in printed if fact.quantity.kind not in ("year", "date", "name", "ordinal")]
+            amounts = [fact for fact in amounts if not (fact.mention and is_conversational(fact.mention))]
             sizes = [(fact, comparable(claim, fact, self.currencies)) for fact in amounts]
             for fact, size in sizes:
                 if not size and math.isclose(abs(fact.quantity.value), abs(told.value), rel_tol=0.005):
@@ -148,15 +146,10 @@ class FigureCheck:
 
 def _stem(before: str, written: str) -> str:
     """The letters of a name, around its digits."""
-    letters = NAME_STEM.search(before[-30:])
-    tail = written.lstrip("0123456789.")
-    return (
-        f"#{tail.lower()}"
-        if tail and not (letters and letters[0][-1] != " ")
-        else letters[0].strip("- ").lower()
-        if letters
-        else ""
-    )
+    letters = match[0].lower() if (match := NAME_STEM.search(before[-30:])) else ""
+    ending = written.lstrip("0123456789.").lower()
+    stands_alone = not letters or letters.endswith(" ")
+    return f"#{ending}" if ending and stands_alone else letters.strip("- ")
 
 
 def _is_exact(claim: Mention, fact: Fact) -> bool:

@@ -14,7 +14,7 @@ EPSILON = 1e-9
 # How far a rounded figure may lie from the source's, as a share of it: by its last digit ("5 million" for 5.2),
 # by its trailing zeros ("400" for 396), and each of these after a hedge such as "about".
 LAST_DIGIT_ERROR, HEDGED_LAST_DIGIT_ERROR = 0.15, 0.34
-ZEROS_ERROR, HEDGED_ZEROS_ERROR = 0.02, 0.125
+ZEROS_ERROR, HEDGED_ZEROS_ERROR = 0.05, 0.125
 # "Over 40" may stand for 49, and "a third" for 30 to 36%.
 BOUND_ERROR = 0.25
 FRACTION_ERROR = 0.1
@@ -153,6 +153,8 @@ def turns_round(claim: Mention, fact: Fact) -> bool:
         if moved and fact.direction:
             return sign != fact.direction
         return sign < 0 and (known.signed or not BELOW_ZERO.search(fact.excerpt))
+    if known.value < 0 and claim.lead.endswith("(") and claim.tail.startswith(")"):
+        return False
     if known.value < 0 and not fact.direction:
         if known.kind in ("percent", "points"):
             return claim.direction >= 0 and not BELOW_ZERO.search(claim.clause.text)

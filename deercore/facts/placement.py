@@ -10,6 +10,8 @@ from deercore.tables import Change
 from deercore.text import terms, word_count
 
 Matches = dict[Mention, list[Fact]]
+# The cells that each of the sentence's other figures may come from.
+Places = dict[Mention, list[tuple[int | None, int | None]]]
 
 RESPECTIVELY = re.compile(r"respectively|分别|依次|それぞれ|respectivamente|respectivement|bzw", re.IGNORECASE)
 COMPARED_WITH = re.compile(
@@ -31,39 +33,57 @@ SAME_SLOT = 4
 
 
 def other_place(claim: Mention, fact: Fact, line: Reading, matches: Matches) -> str:
-    """What the line tells the figure of, where that is clearly not what the source tells it of."""
+    """What the line tells the figure of, where that is clearly not what the table tells it of."""
+    if not (table := fact.source.table) or claim.quantity.kind in ("year", "date", "ordinal"):
+        return ""
+    named = [labels.named_in(line, claim.clause) for labels in fact.source.labels]
+    if table.shape == "versus_prior":
+        named[COLUMN] += _relative_periods(claim, table.changes[0])
+    spans = [naming for axis in named for naming in axis]
+    if any(naming.holds(claim.quantity.start) for naming in spans):
+        return ""
     neighbours = {
-        mention: facts
+        mention: [other.cell for other in facts if other.source is fact.source and other.cell]
         for mention, facts in matches.items()
         if mention.clause.sentence == claim.clause.sentence and mention is not claim
+        if not any(naming.holds(mention.quantity.start) for naming in spans)
     }
-    if fact.source.table and fact.cell in fact.source.table.cells:
-        return _other_label(ROW, claim, fact, line, neighbours) or _other_label(COLUMN, claim, fact, line, neighbours)
-    return ""
+    if cell := _other_cell(claim, fact, named, neighbours, line):
+        return cell
+    places = (_other_label(axis, claim, fact, named[axis], neighbours, line) for axis in (ROW, COLUMN))
+    return next(filter(None, places), "")
 
 
-def _other_label(axis: int, claim: Mention, fact: Fact, line: Reading, neighbours: Matches) -> str:
-    table = fact.source.table
-    assert table and fact.cell
-    labels, own = fact.source.labels[axis], fact.cell[axis]
-    names = labels.names
-    if not names[own]:
+def _other_cell(claim: Mention, fact: Fact, named: list[list[Naming]], neighbours: Places, line: Reading) -> str:
+    """A sentence with one row, one column and one figure can only mean the cell where they cross."""
+    if fact.derived or neighbours or any(len(axis) != 1 or not _governs(axis[0], claim, line) for axis in named):
         return ""
-    named = labels.named_in(line, claim.clause)
-    if axis == COLUMN and table.shape == "versus_prior":
-        named += _relative_periods(claim, table.changes[0])
-    places = {
-        mention: {f.cell[axis] for f in facts if f.source is fact.source and f.cell and f.cell in table.cells}
-        for mention, facts in neighbours.items()
-    }
+    assert fact.source.table
+    crossing = (named[ROW][0].index, named[COLUMN][0].index)
+    names = [labels.names[index] for labels, index in zip(fact.source.labels, crossing, strict=True)]
+    if fact.cell:
+        own = [labels.names[index or 0] for labels, index in zip(fact.source.labels, fact.cell, strict=True)]
+        if own == names or fact.source.table.columns[fact.cell[COLUMN] or 0].is_change:
+            return ""
+    elif fact.mention and claim.noun and claim.noun == fact.noun:
+        return ""
+    return ", ".join(names) if crossing in fact.source.table.cells else ""
+
+
+def _other_label(axis: int, claim: Mention, fact: Fact, named: list[Naming], neighbours: Places, line: Reading) -> str:
+    table, names = fact.source.table, fact.source.labels[axis].names
+    if not table or not fact.cell or (own := fact.cell[axis]) is None or not names[own]:
+        return ""
+    places = {mention: {cell[axis] for cell in cells} for mention, cells in neighbours.items()}
     if any(names[naming.index] == names[own] for naming in named):
         swapped = _swapped(claim, own, named, places, line)
-        return "" if swapped is None else names[swapped]
+        return "" if swapped is None or names[swapped] == names[own] else names[swapped]
     for naming in named:
         # A growth rate is told along with the periods that it compares, and a level along with its growth.
         if axis == COLUMN and table.changes and table.columns[naming.index].is_change != table.columns[own].is_change:
             continue
-        has_own_figure = any(naming.index in indexes for indexes in places.values())
+        indexes = {index for found in places.values() for index in found if index is not None}
+        has_own_figure = names[naming.index] in {names[index] for index in indexes}
         if not has_own_figure and _governs(naming, claim, line) and not _hints_at(names[own], named, line, claim):
             return names[naming.index]
     return ""
@@ -91,7 +111,7 @@ def _governs(naming: Naming, claim: Mention, line: Reading) -> bool:
 
 
 def _hints_at(label: str, named: list[Naming], line: Reading, claim: Mention) -> bool:
-    """ "Net profit" may be the line's short name for a long label."""
+    """The line may use a few words of a long label as its name."""
     start, text = line.sentence_span(claim.clause)
     for other in named:
         text = text[: other.start - start] + " " * (other.end - other.start) + text[other.end - start :]
@@ -99,7 +119,7 @@ def _hints_at(label: str, named: list[Naming], line: Reading, claim: Mention) ->
 
 
 def _swapped(
-    claim: Mention, own: int, named: list[Naming], places: dict[Mention, set[int]], line: Reading
+    claim: Mention, own: int, named: list[Naming], places: dict[Mention, set[int | None]], line: Reading
 ) -> int | None:
     """In "A has 5, and B has 7" each clause names one row, so the figures cannot change places."""
     here = {naming.index for naming in named if claim.clause.holds(naming.start)}

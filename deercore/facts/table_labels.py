@@ -20,6 +20,9 @@ class Naming:
     start: int
     end: int
 
+    def holds(self, position: int) -> bool:
+        return self.start <= position < self.end
+
 
 class Labels:
     def __init__(self, names: list[str], language: str) -> None:
@@ -64,7 +67,7 @@ class Labels:
                 rows = [index for index, period in self._periods if same_date(date, period, set())]
                 found += [Naming(index, date.start, date.end) for index in rows]
         # 流浪地球2 does not name 流浪地球.
-        return [naming for naming in found if not any(_is_within(naming, other) for other in found)]
+        return [naming for naming in dict.fromkeys(found) if not any(_is_within(naming, other) for other in found)]
 
 
 def _folded(text: str) -> str:

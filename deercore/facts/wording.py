@@ -70,7 +70,7 @@ def check_trends(line: Reading, sources: list[Source]) -> Iterator[Check]:
             for source in sources
             for reading in source.readings
             for other in reading.clauses
-            if other.directions and clause.is_like(other) and _settles(clause, other, reading)
+            if other.directions and clause.is_like(other) and _settles(clause, line, other, reading)
         ]
         if alike and not any(clause.directions & other.directions for *_, other in alike):
             source, reading, other = alike[0]
@@ -81,9 +81,10 @@ def check_trends(line: Reading, sources: list[Source]) -> Iterator[Check]:
             )
 
 
-def _settles(told: Clause, known: Clause, reading: Reading) -> bool:
+def _settles(told: Clause, line: Reading, known: Clause, reading: Reading) -> bool:
     """A bare "sales fell" may stand for another part of a sentence in which sales both rise and fall."""
-    others = (clause.directions for clause in reading.sentence(known) if clause != known)
+    said = {clause.topic for clause in line.sentence(told)}
+    others = (clause.directions for clause in reading.sentence(known) if clause.topic not in said)
     return (
         len(told.topic) > 2 or bool(told.directions & known.directions) or not any(told.directions & d for d in others)
     )

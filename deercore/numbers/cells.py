@@ -9,7 +9,7 @@ from deercore.numbers.vocabulary import BOUNDS_AFTER, BOUNDS_BEFORE, COUNTERS, a
 from deercore.text import clean, plain
 
 BLANK = re.compile(
-    r"[-–—−/.…?*x×]*|n[./]?a\.?|n[./]?d\.?|k\. ?a\.|none|null|nan|tb[ad]|unknown"
+    r"[-–—−/.…?*x×]*|n[./]?a\.?|n[./]?d\.?|k\. ?a\.|none|null|nan|ref\.?|tb[ad]|unknown"
     r"|not (?:available|disclosed|applicable|reported)|不适用|未知|不详|暂无|无|未披露|未公开|不可得|不明",
     re.IGNORECASE,
 )

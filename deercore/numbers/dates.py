@@ -51,6 +51,7 @@ def _patterns() -> list[re.Pattern[str]]:
         rf"\b{MONTH} (?:the )?(?P<day>{any_of(days)})(?:,? {YEAR}|(?=[,.]))",
         rf"\b{MONTH}\.?,? (?:of |del? )?{YEAR}",
         rf"(?:(?<=\bin )|(?<=\bby )|(?<=\bsince )|(?<=\buntil )|(?<=\bof )|^)(?=(?-i:[A-Z])){MONTH}(?=[,.:;]| [a-z]|$)",
+        rf"(?=(?-i:[A-Z][a-z]{{3}}))(?!Mars|Mayo|Julio)\b{MONTH}(?!(?-i: [A-Z]))",
         rf"{YEAR}[ -]?Q(?P<quarter>[1-4])(?![0-9])",
         rf"(?<![a-z])Q(?P<quarter>[1-4])(?![0-9])(?:[ -](?:of )?{YEAR})?",
         rf"\b(?P<quarter>{any_of(QUARTERS)})[ -](?:quarter|trimestre|quartal)\b(?: (?:of |del? )?{YEAR})?",

@@ -18,7 +18,7 @@ def analyse(table: Table, language: str, heading: str = "") -> TableFacts:
     if not table.header or not table.rows:
         return TableFacts("text", [], None, [], [])
     texts = [[labels.tidy(row[index]) for row in table.rows] for index in range(len(table.header))]
-    figures = [read_cells(cells, language) for cells in texts]
+    figures = [read_cells(header, cells, language) for header, cells in zip(table.header, texts, strict=True)]
     columns = [
         read_column(index, labels.tidy(header), texts[index], figures[index], language)
         for index, header in enumerate(table.header)

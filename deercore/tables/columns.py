@@ -21,13 +21,17 @@ OWN_UNIT = re.compile(
 )
 
 
-def read_cells(cells: list[str], language: str) -> list[Quantity | None]:
+def read_cells(header: str, cells: list[str], language: str) -> list[Quantity | None]:
     """One column's figures. Its clear cells settle whether "1.234" has decimals or thousands."""
     text = "\n".join(cells)
     comma = re.search(r"\d,(?:\d\d?|\d{4,})(?![\d,])|\d\.\d{3}\.\d{3}", text)
     point = re.search(r"\d\.(?:\d\d?|\d{4,})(?![\d.])|\d,\d{3},\d{3}", text)
     if bool(comma) != bool(point) and bool(comma) != (language in DECIMAL_COMMA):
         language = "es" if comma else "en"
+    # Accounts bracket a loss, but papers bracket every percentage or error that follows a count.
+    all_bracketed = all(cell.startswith(("(", "（")) for cell in cells if not is_blank(cell))
+    if all_bracketed and ("%" in header + text or labels.UNCERTAINTY.search(header.strip("()"))):
+        cells = cells if labels.CHANGE.search(header) else [cell.strip("()（）") for cell in cells]
     return [parse_cell(cell, language) for cell in cells]
 
 

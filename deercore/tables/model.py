@@ -1,6 +1,8 @@
 """The result of analysing a table. Every value has its scale applied: 57.75 under "（亿）" is 5,775,000,000."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import accumulate
 from typing import Literal
 
 from deercore.numbers import Quantity, StatedUnit
@@ -73,6 +75,8 @@ class Series:
     is_parts: bool = False
     is_change: bool = False
     total: Point | None = None
+    # The heading row that the points stand under. Rows under different headings do not compare.
+    section: str = ""
 
     @property
     def highest(self) -> Point:
@@ -115,3 +119,9 @@ class TableFacts:
     # The series again, in sets that may share one axis.
     groups: list[list[Series]] = field(default_factory=list)
     changes: list[Change] = field(default_factory=list)
+
+    @cached_property
+    def sections(self) -> list[str]:
+        """For each row, the label of the heading row above it."""
+        headings = (label if role == "heading" else "" for label, role in zip(self.labels, self.roles, strict=True))
+        return list(accumulate(headings, lambda above, own: own or above))

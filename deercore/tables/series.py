@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Literal
 
 from deercore.language import HAN
+from deercore.numbers.dates import MONTHS
 from deercore.numbers.quantity import Date
 from deercore.tables import labels
 from deercore.tables.model import Change, Column, Point, Series, TableFacts
@@ -23,32 +24,54 @@ def adds_up(parts: list[Point], total: Point) -> bool:
 
 
 def column_series(facts: TableFacts, language: str) -> list[Series]:
-    rows = [row for row, role in enumerate(facts.roles) if role == "item" and facts.labels[row]]
-    if len({facts.labels[row] for row in rows}) < len(rows):
-        return []
-    periods = {row: labels.period_of(facts.labels[row], language, whole=True) for row in rows}
-    order: Literal["time", "bands", "free"] = "free"
-    if all(periods.values()):
-        order = "time"
-        # Months and quarters with no year may run over New Year, so they stay as they are.
-        if all(period and period.year for period in periods.values()):
-            rows.sort(key=lambda row: periods[row] or Date())
-    elif sum(bool(labels.BAND.match(facts.labels[row]) or facts.labels[row].isdigit()) for row in rows) > len(rows) / 2:
-        order = "bands"
+    columns = _in_order_of_interest(facts)
+    sections: dict[str, list[int]] = {}
+    for row, role in enumerate(facts.roles):
+        if role == "item" and facts.labels[row]:
+            sections.setdefault(facts.sections[row], []).append(row)
     found = []
-    for column in facts.columns:
-        if not column.has_values or labels.UNCERTAINTY.search(column.name):
+    for section, rows in sections.items():
+        if len({facts.labels[row] for row in rows}) < len(rows):
             continue
-        points = [facts.cells[row, column.index] for row in rows if (row, column.index) in facts.cells]
-        if len(points) < 2 or len({point.measure for point in points}) > 1 or not any(p.value for p in points):
-            continue
-        totals = [facts.cells.get((row, column.index)) for row, role in enumerate(facts.roles) if role == "total"]
-        total = next(filter(None, reversed(totals)), None)
-        series = Series(column.name, points[0].measure, points, order, is_change=column.is_change, total=total)
-        found.append(replace(series, is_parts=_is_parts(series)))
-    latest = max((column.period for column in facts.columns if column.period and not column.is_change), default=None)
-    earlier = {column.index for column in facts.columns if latest and column.period and column.period < latest}
-    return sorted(found, key=lambda series: (series.is_change, series.points[0].column in earlier))
+        order, rows = _ordered(rows, facts.labels, language)
+        totals = [row for row, role in enumerate(facts.roles) if role == "total" and facts.sections[row] == section]
+        for column in columns:
+            points = [facts.cells[row, column.index] for row in rows if (row, column.index) in facts.cells]
+            if len(points) > 1 and len({point.measure for point in points}) == 1 and any(p.value for p in points):
+                total = facts.cells.get((totals[-1], column.index)) if totals else None
+                series = Series(column.name, points[0].measure, points, order, False, column.is_change, total, section)
+                found.append(replace(series, is_parts=_is_parts(series)))
+    return found
+
+
+def _in_order_of_interest(facts: TableFacts) -> list[Column]:
+    """Levels before changes, the latest period first, and a count's rate before the count."""
+    columns = [column for column in facts.columns if column.has_values and not labels.UNCERTAINTY.search(column.name)]
+    # A table cut in two has a row of figures where its header should be.
+    columns = [column for column in columns if not re.fullmatch(r"-?\d+[.,]\d+%?", column.header)]
+    columns = [column for column in columns if column.header] or columns[:1]
+    latest = max((column.period for column in columns if column.period and not column.is_change), default=None)
+
+    def place(column: Column) -> tuple[bool, bool, bool]:
+        is_earlier = bool(latest and column.period and column.period < latest)
+        return column.is_change, is_earlier, not _is_rate(column, facts)
+
+    return sorted(columns, key=place)
+
+
+def _is_rate(column: Column, facts: TableFacts) -> bool:
+    """As "Smokers (%)" is beside "Smokers no.": groups of different sizes compare by this one."""
+    counts = (other for other in facts.columns if other.kind == "amount")
+    return column.kind == "percent" and bool(column.name) and any(c.name.startswith(column.name) for c in counts)
+
+
+def _ordered(rows: list[int], names: list[str], language: str) -> tuple[Literal["time", "bands", "free"], list[int]]:
+    periods = {row: period for row in rows if (period := labels.period_of(names[row], language, whole=True))}
+    if len(periods) == len(rows):
+        # Months and quarters with no year may run over New Year, so they stay as they are.
+        return "time", sorted(rows, key=periods.__getitem__) if all(p.year for p in periods.values()) else rows
+    banded = sum(bool(labels.BAND.match(names[row]) or names[row].isdigit()) for row in rows)
+    return "bands" if banded > len(rows) / 2 else "free", rows
 
 
 def _is_parts(series: Series) -> bool:
@@ -64,7 +87,8 @@ def period_columns(facts: TableFacts) -> list[Column]:
     levels = [column for column in facts.columns if column.has_values and not column.is_change]
     dated = [column for column in levels if column.period]
     if len(dated) > 1:
-        wording = Counter(map(_wording, dated)).most_common(1)[0][0]
+        rates_first = sorted(dated, key=lambda column: not _is_rate(column, facts))
+        wording = Counter(map(_wording, rates_first)).most_common(1)[0][0]
         dated = [column for column in dated if _wording(column) == wording]
         if len({column.period for column in dated}) == len(dated) > 1:
             with_years = all(column.period and column.period.year for column in dated)
@@ -79,7 +103,7 @@ def _wording(column: Column) -> str:
     words = re.findall(
         r"[^\W\d]{2,}", re.sub(r"[(（].*?[)）]|[年月日第]|[一二三四]季度|[上下]半|财年", " ", column.name.lower())
     )
-    return " ".join(word for word in words if word not in labels.MONTHS and word not in ("fy", "est", "forecast"))
+    return " ".join(word for word in words if word not in MONTHS and word not in ("fy", "est", "forecast"))
 
 
 def row_series(facts: TableFacts, periods: list[Column]) -> list[Series]:
@@ -98,12 +122,14 @@ def _along(facts: TableFacts, row: int, columns: list[Column]) -> list[Point]:
 
 
 def changes(facts: TableFacts, periods: list[Column]) -> list[Change]:
+    uses = Counter(facts.labels)
     found = []
     for row, role in enumerate(facts.roles):
         points = _along(facts, row, periods[-2:])
         if len(points) == 2 and points[0].measure == points[1].measure and facts.labels[row]:
             prior, current = points
-            change = Change(facts.labels[row], current, prior, role=role)
+            name, section = facts.labels[row], facts.sections[row]
+            change = Change(f"{name} ({section})" if section and uses[name] > 1 else name, current, prior, role=role)
             stated = [facts.cells.get((row, column.index)) for column in facts.columns if column.is_change]
             if percent := next((point for point in stated if point and _is_growth(point, change)), None):
                 change = replace(change, percent=replace(percent.quantity, value=abs(percent.value) * change.direction))
@@ -135,7 +161,7 @@ def axis_groups(all_series: list[Series], kindred: set[str]) -> list[list[Series
 
 
 def _share_axis(one: Series, other: Series, *, alike: bool) -> bool:
-    if (one.measure, one.is_change) != (other.measure, other.is_change):
+    if (one.measure, one.is_change, one.section) != (other.measure, other.is_change, other.section):
         return False
     if any(labels.TOTAL.search(series.name) for series in (one, other)):
         return False

@@ -155,6 +155,16 @@ def test_an_estimates_error_is_no_series():
     assert groups(facts_of("Term|Estimate|Std. Error|p; Slope|0.21|0.04|0.01; Width|0.35|0.09|0.02")) == [["Estimate"]]
 
 
+def test_a_survey_compares_rates_within_each_heading():
+    facts = facts_of(
+        "Group|2021 Cyclists no.|2021 Cyclists (%)|2023 Cyclists no.|2023 Cyclists (%); Sex||||;"
+        "Male|40|(4.7)|50|(5.1); Female|30|(3.9)|45|(4.4); Town||||; Male|9|(2.0)|8|(1.5); Other|7|(6.0)|9|(7.5)"
+    )
+    assert (facts.series[0].section, values(facts.series[0])) == ("Sex", {"Male": 5.1, "Female": 4.4})
+    assert all(len({series.section for series in group}) == 1 for group in facts.groups)
+    assert [(change.name, change.direction) for change in facts.changes][1:3] == [("Female", 1), ("Male (Town)", -1)]
+
+
 def test_words_alone_are_text():
     assert facts_of("Cipher|Basis; AES-256|Rounds; BB84|Photons").shape == "text"
 

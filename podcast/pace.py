@@ -18,7 +18,7 @@ ENGLISH_SYLLABLE_SECONDS = 0.09
 ENGLISH_LETTER_SECONDS = 0.038
 LETTER_NAME_SECONDS = 0.28
 # Syllables a second in unhurried talk; for Japanese, morae.
-SYLLABLE_RATES = {"zh": 4.8, "ja": 7.2, "ko": 5.8, "es": 5.8, "it": 5.6, "pt": 5.4, "fr": 5.4, "de": 4.7, "nl": 4.7}
+SYLLABLE_RATES = {"zh": 5.3, "ja": 7.2, "ko": 5.8, "es": 5.8, "it": 5.6, "pt": 5.4, "fr": 5.4, "de": 4.7, "nl": 4.7}
 USUAL_SYLLABLE_RATE = 5.2
 KANJI_MORAE = 1.8
 # For languages whose numbers stay in digits.
@@ -26,7 +26,7 @@ DIGIT_SYLLABLES = 2.0
 # For scripts in which vowels cannot be counted.
 LETTER_SYLLABLES = 0.55
 # Words a second, with all pauses, in scripts made from reports; a Chinese or Japanese character counts as a word.
-WORD_RATES = {"zh": 3.9, "ja": 4.8}
+WORD_RATES = {"zh": 4.2, "ja": 4.8}
 USUAL_WORD_RATE = 2.2
 
 SENTENCE_END = re.compile(r"[.!?]+['\"”]? |[。！？।]+")

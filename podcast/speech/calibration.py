@@ -5,7 +5,7 @@ import struct
 from deercore.cache import Cache
 
 # The engine speed at which these voices keep the nominal pace. Others start at 1.
-KNOWN_SPEEDS: dict[str, float] = {}
+KNOWN_SPEEDS = {"en_US-john-medium": 1.05, "en_US-ljspeech-medium": 1.05, "zm_yunxi": 0.84, "zf_xiaoxiao": 0.93}
 # Seconds of speech that a first guess counts for, and that are remembered: enough to steady the speed.
 GUESS_SECONDS = 5.0
 MEMORY_SECONDS = 90.0

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from deercore.errors import SpeechError, UsageError, VoiceError
 from deercore.language import LANGUAGE_NAMES
+from deercore.loopback import is_loopback
 from deercore.run import Run
 from podcast.script import HOSTS, Host
 from podcast.speech.engine import TRAITS, Downloads, Engine, make_engine
-from podcast.speech.engines.addresses import is_loopback
 from podcast.speech.faults import Busy, Fault
 from podcast.speech.settings import SpeechSettings
 

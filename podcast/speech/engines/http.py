@@ -6,7 +6,7 @@ from typing import Any
 import httpx
 
 from deercore.errors import UsageError
-from podcast.speech.engines.addresses import is_loopback
+from deercore.loopback import is_loopback
 from podcast.speech.faults import Fault, Unreachable
 
 CONNECT_SECONDS = 10

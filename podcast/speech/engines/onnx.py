@@ -19,6 +19,15 @@ T = TypeVar("T")
 WORKERS = ThreadPoolExecutor(os.cpu_count(), thread_name_prefix="speech")
 _loading = threading.Lock()
 
+# One arena for all models, so that memory follows the number of workers and not of voices. With none at all,
+# a third of the time goes on page faults.
+onnxruntime.create_and_register_allocator(
+    onnxruntime.OrtMemoryInfo(
+        "Cpu", onnxruntime.OrtAllocatorType.ORT_ARENA_ALLOCATOR, 0, onnxruntime.OrtMemType.DEFAULT
+    ),
+    onnxruntime.OrtArenaCfg({}),
+)
+
 
 async def in_worker(work: Callable[[], T]) -> T:
     return await asyncio.get_running_loop().run_in_executor(WORKERS, work)
@@ -34,9 +43,9 @@ def session(path: Path, stamp: str) -> onnxruntime.InferenceSession:
 def _load(path: Path, stamp: str) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
-    # Both keep memory for the shapes that they have seen, and no two utterances have one shape.
+    # It plans memory for each shape of input, and no two utterances have one shape.
     options.enable_mem_pattern = False
-    options.enable_cpu_mem_arena = False
+    options.add_session_config_entry("session.use_env_allocators", "1")
     options.log_severity_level = 4
     try:
         return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])

@@ -1,6 +1,6 @@
 """Walks a report and collects its statements, in reading order and not yet ranked."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from deercore.report import ListBlock, Paragraph, Passage, Report
@@ -13,15 +13,13 @@ from deercore.statements.tidy import heading, tidy
 from deercore.text import sentences
 
 
-def gather(report: Report) -> Iterator[Statement]:
+def gather(report: Report, origins: Iterable[tuple[Passage, Statement]]) -> Iterator[Statement]:
+    """Each passage comes with the fields that all its statements share."""
     grammar = _grammar_for(report)
     bullets = BulletReader(grammar, Casing(report))
     lead, lead_origin = "", Statement("", "")
-    for passage in report.passages().values():
+    for passage, origin in origins:
         block = passage.block
-        opens_section = block is passage.path[-1].blocks[0]
-        origin = Statement("", block.id, heading(passage.heading, grammar), in_summary=_in_summary(passage, grammar))
-        origin = replace(origin, score=1.1 if opens_section else 1)
         if lead_origin.section != origin.section:
             lead = ""
         if isinstance(block, ListBlock):
@@ -55,7 +53,3 @@ def _as_label(lead: str, grammar: Grammar) -> str:
     if lead.endswith((".", "。")) or grammar.length(name) > LONGEST_LABEL:
         return ""
     return "" if any(grammar.find(cue, name) for cue in ("not_label", "empty_label", "open_lead")) else name
-
-
-def _in_summary(passage: Passage, grammar: Grammar) -> bool:
-    return any(grammar.find("summary_heading", heading(section.title, grammar)) for section in passage.path)

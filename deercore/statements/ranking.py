@@ -3,11 +3,13 @@
 import math
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 
-from deercore.report import Passage, Report
+from deercore.report import ListBlock, Paragraph, Passage, Report
 from deercore.statements.gather import gather
 from deercore.statements.grammar import Grammar, grammar_of
+from deercore.statements.standalone import is_clause, is_sayable
 from deercore.statements.statement import Kind, Statement
 from deercore.statements.tidy import heading
 from deercore.text import terms
@@ -19,7 +21,12 @@ SHORT_FORM = re.compile(r"(?<![A-Za-z])[A-Z][A-Z\d]{2,}")
 # What a listener takes in at once.
 EASY_WORDS = 30
 EASY_NUMBERS = 4
+SHORTEST_GIST = 8
 FOCUS_GAIN = 3.0
+# A summary is short: what a wrongly nested "Abstract" holds beyond this is the report itself.
+MOST_SUMMARY_BLOCKS = 15
+OPENING_GAIN = 1.15
+BACK_MATTER_LOSS = 0.6
 
 
 def statements(report: Report, focus: str = "") -> list[Statement]:
@@ -27,7 +34,7 @@ def statements(report: Report, focus: str = "") -> list[Statement]:
     grammar = grammar_of(report.language)
     distinct: dict[str, Statement] = {}
     skipped = False
-    for each in gather(report):
+    for each in gather(report, origins(report)):
         if not (skipped_now := each.text in distinct):
             distinct[each.text] = replace(each, linked="") if skipped else each
         skipped = skipped_now
@@ -37,19 +44,19 @@ def statements(report: Report, focus: str = "") -> list[Statement]:
             position=position,
             terms=content_terms(each.text, report.language),
             kind=_kind(each, grammar),
+            gist=_gist(each, grammar),
             about_report=bool(grammar.find("about_report", each.text)),
         )
         for position, each in enumerate(distinct.values())
     ]
     weights = _term_weights(found, report)
     wanted = content_terms(focus, report.language)
-    passages = report.passages()
+    familiar = familiar_forms(report)
     scores = [
         each.score
         * _centrality(each, weights)
         * _interest(each, grammar)
-        * ease(each.text, grammar)
-        * standing(passages[each.block_id], grammar)
+        * ease(each.text, grammar, familiar)
         * (1 + FOCUS_GAIN * _match(each, wanted, report.language))
         for each in found
     ]
@@ -62,13 +69,44 @@ def content_terms(text: str, language: str) -> frozenset[str]:
     return frozenset(term for term in terms(text, language) if len(term) > 1)
 
 
+def origins(report: Report) -> Iterator[tuple[Passage, Statement]]:
+    """Each passage, with what all its statements share: their section, and what their place counts for."""
+    grammar = grammar_of(report.language)
+    passages = list(report.passages().values())
+    sizes = Counter(section.id for passage in passages for section in passage.path)
+    names = {section.id: heading(section.title, grammar) for section in report.all_sections()}
+    summaries = {name for name, title in names.items() if grammar.find("summary_heading", title)}
+    concluded = False
+    for at, passage in enumerate(passages):
+        path = passage.path
+        in_summary = any(
+            each.id in summaries and (each is path[-1] or sizes[each.id] <= MOST_SUMMARY_BLOCKS) for each in path
+        )
+        concludes = in_summary and grammar.find("conclusion_part", names[path[-1].id])
+        concluded = concluded or bool(concludes and at > len(passages) / 2)
+        score = standing(passage, grammar) * (OPENING_GAIN if passage.block is path[-1].blocks[0] else 1)
+        # What follows the conclusion is an appendix, whatever it is called.
+        if concluded and not in_summary:
+            score = min(score, BACK_MATTER_LOSS)
+        section = next((names[each.id] for each in reversed(path) if each.title), "")
+        yield passage, Statement("", passage.block.id, section, score, in_summary=in_summary)
+
+
 def standing(passage: Passage, grammar: Grammar) -> float:
     """Less than 1 under headings such as "Methods" and "Appendix", which listeners care less for."""
     minor = (
         grammar.find("appendix", each.title) or grammar.find("minor_heading", heading(each.title, grammar))
         for each in passage.path
     )
-    return 0.55 if any(minor) else 1
+    return BACK_MATTER_LOSS if any(minor) else 1
+
+
+def familiar_forms(report: Report) -> frozenset[str]:
+    """The short forms that the report uses often enough for a listener to learn them."""
+    prose = (block.text for block in report.all_blocks() if isinstance(block, Paragraph | ListBlock))
+    counts = Counter(form for text in prose for form in SHORT_FORM.findall(text))
+    often = max(4, counts.total() / 25)
+    return frozenset({*SHORT_FORM.findall(report.title), *(form for form, count in counts.items() if count >= often)})
 
 
 def _kind(statement: Statement, grammar: Grammar) -> Kind:
@@ -78,6 +116,12 @@ def _kind(statement: Statement, grammar: Grammar) -> Kind:
     if cued not in ("recommendation", "forecast") and grammar.find("figure", statement.text):
         return "figure"
     return cued or "plain"
+
+
+def _gist(statement: Statement, grammar: Grammar) -> str:
+    main = grammar.sentence(grammar.rewrite("gist", statement.text))
+    is_shorter = SHORTEST_GIST <= grammar.length(main) <= 0.75 * grammar.length(statement.text)
+    return main if is_shorter and is_sayable(main, grammar) and is_clause(main, grammar) else ""
 
 
 def _term_weights(found: list[Statement], report: Report) -> dict[str, float]:
@@ -105,20 +149,20 @@ def _interest(statement: Statement, grammar: Grammar) -> float:
         (grammar.find("figure", statement.text), 1.2),
         (grammar.find("finding", statement.text), 1.2),
         (grammar.find("procedure", statement.text), 0.6),
-        (statement.about_report, 0.8),
+        (statement.about_report, 0.65),
         (statement.first_person, 0.6),
     ]
     return math.prod(gain for applies, gain in gains if applies)
 
 
-def ease(text: str, grammar: Grammar, numbers: int = EASY_NUMBERS) -> float:
+def ease(text: str, grammar: Grammar, familiar: frozenset[str], numbers: int = EASY_NUMBERS) -> float:
     """Less than 1 for what is hard to follow by ear, or too short to tell anything."""
     length = grammar.length(text)
     burden = (
         max(0, length - EASY_WORDS) / 50
         + max(0, 10 - length) / 12
         + max(0, len(NUMBER.findall(text)) - numbers) / 6
-        + max(0, len(set(SHORT_FORM.findall(text))) - 1) / 10
+        + len(set(SHORT_FORM.findall(text)) - familiar) / 8
         + len(re.findall(r"[/(（;:]", text)) / 12
     )
     return 1 / (1 + burden)

@@ -29,6 +29,8 @@ class Statement:
     sequel: tuple[str, ...] = ()
     # As it reads straight after the statement before, with its "However"; empty unless they are neighbours.
     linked: str = ""
+    # Its main clause, where that can be said alone and is much shorter.
+    gist: str = ""
     # It says "I" or "we" in a way that could not be reworded, so whoever says it must quote it.
     first_person: bool = False
     # It stands in an abstract, a summary or a conclusion.

@@ -8,7 +8,6 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from deercore.language import UNSPACED
 
 # A phrase this short is a habit of speech and may come twice; a longer one would be noticed.
 SHORT_CHARACTERS = 40
@@ -24,15 +23,17 @@ class Phrases:
 
     def say(self, name: str, turn: int = 0, /, **values: str) -> str:
         """One way to say it; empty where the language has none."""
-        choices = self.choices.get(name)
-        return self.fill(choices[turn % len(choices)], values) if choices else ""
-
-    def fill(self, template: str, values: dict[str, str]) -> str:
+        choices = self.choices.get(name, [""])
+        template = choices[turn % len(choices)]
         text = template.format(**values)
         # A name such as "iPhone" keeps its small letter.
-        if template.startswith("{") and self.language not in UNSPACED and text.partition(" ")[0].islower():
+        if template.startswith("{") and text.partition(" ")[0].islower():
             return text[0].upper() + text[1:]
         return text
+
+    def part(self, name: str, /, **values: str) -> str:
+        """Words that go inside a sentence; empty where the language has none."""
+        return self.choices.get(name, [""])[0].format(**values)
 
 
 @dataclass

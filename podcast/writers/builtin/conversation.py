@@ -14,6 +14,7 @@ LONGEST_TURN_SECONDS = 21
 # A host hands over, by asking the next question, when ahead by this share of all that was said or by so many seconds.
 LEAD_SHARE = 0.2
 LEAD_SECONDS = 35
+ASKED_BETWEEN_NODS = 3
 SCEPTIC: Host = "male"
 
 
@@ -24,6 +25,7 @@ class Conversation:
     format: Format
     dialogue: Dialogue
     _last: Statement | None = None
+    _asked: int = 0
     _explained: set[str] = field(default_factory=set)
 
     def chapter(self, title: str, chosen: list[Statement], place: str) -> list[Turn]:
@@ -31,19 +33,29 @@ class Conversation:
         for at, beat in enumerate(self._beats(chosen)):
             first = beat[0]
             question = self.questions.within(first, self._last) if at else self.questions.opener(title, first, place)
-            self.exchange(question, beat, opens=not at)
+            self._exchange(question, beat, opens=not at)
         return self.dialogue.end_chapter()
 
     def run_through(self, question: str, chosen: list[Statement]) -> None:
         """One question, which the hosts answer in turn."""
         for at, beat in enumerate(self._beats(chosen)):
-            self.exchange("" if at else question, beat)
+            self.dialogue.reply("" if at else question, beat[0].block_ids)
+            self._answer(self.dialogue.next_speaker, beat, afresh=not at)
 
-    def exchange(self, question: str, beat: list[Statement], *, opens: bool = False) -> None:
+    def _exchange(self, question: str, beat: list[Statement], *, opens: bool) -> None:
         speaker = self._speaker(beat[0], asked=bool(question), opens=opens)
+        if question and not opens:
+            self._asked += 1
+            if speaker != self.dialogue.last_speaker:
+                question = self.material.join(self.material.phrases.say("link.hand_over", self._asked), question)
+            elif self._asked % ASKED_BETWEEN_NODS == 0:
+                question = self.material.join(self.material.phrases.say("link.nod", self._asked), question)
         self.dialogue.say(other(speaker), question, beat[0].block_ids)
+        self._answer(speaker, beat, afresh=bool(question))
+
+    def _answer(self, speaker: Host, beat: list[Statement], *, afresh: bool) -> None:
         for each in beat:
-            self.dialogue.say(speaker, self.tell(each, afresh=bool(question) and each is beat[0]), each.block_ids)
+            self.dialogue.say(speaker, self.tell(each, afresh=afresh and each is beat[0]), each.block_ids)
 
     def tell(self, statement: Statement, *, afresh: bool) -> str:
         """Its words: with its "However" if it comes straight after its neighbour, as a quotation if it says "we"."""

@@ -8,7 +8,7 @@ from deercore.statements.casing import Casing
 from deercore.text import stop_words
 
 DEFINED = re.compile(r" \(([A-Z]{2,6})s?\)")
-MENTION = re.compile(r"( \()?(?<![\w/-])([A-Z]{2,6})(?![\w/’'-])(?(1)\))")
+MENTION = re.compile(r"( \()?(?<![\w/+-])([A-Z]{2,6})(?![\w/+’'-])(?(1)\))")
 # Everyone knows "AI" and "US".
 SHORTEST_UNKNOWN = 3
 LONGEST_FORM = 90
@@ -23,7 +23,7 @@ class Glossary:
             for found in DEFINED.finditer(block.text) if isinstance(block, Paragraph | ListBlock) else ():
                 before = block.text[max(found.start() - LONGEST_FORM, 0) : found.start()]
                 if found[1] not in self._long_forms and (words := _spelt_out(found[1], before, report.language)):
-                    self._long_forms[found[1]] = casing.inside(words)
+                    self._long_forms[found[1]] = casing.inside(words) if words[1:].islower() else words
 
     def explain(self, text: str, explained: set[str]) -> str:
         """The text with each short form spelt out, unless it is in `explained`, to which it is then added."""

@@ -17,7 +17,7 @@ from deercore.text import join_sentences
 from podcast.pace import line_seconds
 from podcast.phrases import phrases_of
 from podcast.writers.builtin.glossary import Glossary
-from podcast.writers.builtin.tables import table_statements
+from podcast.writers.builtin.tables.telling import table_statements
 
 LONGEST_SUBJECT = 10
 # A debate and a critique need the report's own doubts.
@@ -97,6 +97,8 @@ class Material:
         """The headings above a statement, outermost first, and then its label."""
         names = [heading(section.title, self.grammar) for section in self.passages[statement.block_id].path]
         title = heading(self.report.title, self.grammar)
+        if not statement.in_summary:
+            names = [name for name in names if not self.grammar.find("summary_heading", name)]
         return tuple(name for name in dict.fromkeys([*names, statement.label]) if name and name != title)
 
     def _subject(self, title: str) -> str:
@@ -106,7 +108,7 @@ class Material:
         # "Scenario 2" or "Research" says too little without what follows its colon.
         if len(parts) > 1 and (grammar.length(parts[0]) < 2 or re.search(r"\d$", parts[0])):
             both = grammar.wording["comma"].join(map(self._name, parts[:2]))
-            if all(map(self._name, parts[:2])) and grammar.length(both) <= LONGEST_SUBJECT:
+            if all(map(self._name, parts[:2])) and grammar.length(both) <= LONGEST_SUBJECT - 3:
                 return both
         return next(filter(None, map(self._name, parts)), "")
 

@@ -45,25 +45,28 @@ class Questions:
     def _signposts(self, entered: list[str], first: Statement, turn: str) -> str:
         """A statement may lean on what it stands under, such as "Scenario 2", so that is named first."""
         material = self.material
-        names = [name for name in entered if self._can_name(name, first, quoting=turn != "within")]
+        opens = turn != "within"
+        names = [name for at, name in enumerate(entered) if self._can_name(name, first, quoting=opens and not at)]
         if not names:
             return ""
         *outer, inner = names
-        # The chapter's own heading is always named; another only above a name that says too little by itself.
-        vague = inner == first.label or material.grammar.length(inner) < 2 or bool(re.search(r"\d", inner))
-        outer = [
-            name
-            for at, name in enumerate(outer)
-            if (at == 0 and turn != "within") or (vague and not material.echoes(name, inner))
-        ]
-        if outer and (material.echoes(inner, outer[-1]) or (len(outer) > 1 and material.echoes(inner, first.text))):
+        is_label = inner == first.label and first.kind != "table"
+        # A label that its statement repeats adds nothing, and a question before every statement is tiring.
+        if is_label and material.echoes(inner, first.text) and (outer or not (opens or self._beats_unasked)):
+            if not outer:
+                return ""
+            inner, is_label = outer.pop(), False
+        # A chapter's own heading is always named. Others are, where they tell cases apart or the next says too little.
+        vague = is_label or material.grammar.length(inner) < 2 or bool(re.search(r"\d", inner))
+        chapter = outer[:1] if opens else []
+        between = [name for name in outer[len(chapter) :][-1:] if vague and (not chapter or re.search(r"\d", name))]
+        outer = [*chapter, *between]
+        if outer and material.echoes(inner, outer[-1]):
             inner = outer.pop()
-        if not outer and turn != "within" and not self._asks_itself(inner):
+        if opens and not outer and not self._asks_itself(inner):
             question = "" if self.format == "brief" else self._ask(first, "plain")
             return material.join(self._announce(inner, first, turn), question)
-        turns = [
-            self._announce(name, first, "within" if at else turn) for at, name in enumerate(outer[:1] + outer[1:][-1:])
-        ]
+        turns = [self._announce(name, first, "within" if at else turn) for at, name in enumerate(outer)]
         return material.join(*turns, self._ask_about_heading(inner, first))
 
     def _can_name(self, name: str, first: Statement, *, quoting: bool) -> bool:

@@ -20,7 +20,11 @@ ENOUGH_STATEMENTS = 200
 SUMMARY_LOSS = 0.8
 # A thought is easier to follow than a string of highlights, so what stands next to a chosen statement gains.
 NEIGHBOUR_GAIN = 1.25
-FIGURE = re.compile(r"\d+(?:[.,]\d+)*")
+# A figure that is unlikely to come twice by chance: no year, and no small whole number.
+FIGURE = re.compile(r"(?<![\d.,])(?!(?:19|20)\d\d(?![.,]?\d))(?:\d+(?:[.,]\d+)+|\d{3,})")
+# The best statements belong in the chapters, however well they would close the episode.
+KEPT_FOR_CHAPTERS = 6
+POOREST_TAKEAWAY = 0.3
 # Each statement taken from a section leaves the next one so much of its score.
 SECTION_FADING = 0.93
 
@@ -66,7 +70,7 @@ def _repeats(statement: Statement, other: Statement, limit: float) -> bool:
     # What is told of tables shares its wording, and differs in its names and figures.
     if "table" in (statement.kind, other.kind):
         figures = set(FIGURE.findall(statement.text))
-        return len(figures & set(FIGURE.findall(other.text))) >= max(2, 0.6 * len(figures))
+        return len(figures & set(FIGURE.findall(other.text))) >= max(1, len(figures) / 2)
     if statement.block_id == other.block_id and "list" in (statement.kind, other.kind):
         return False
     return len(statement.terms & other.terms) / max(len(statement.terms), 4) >= limit
@@ -81,7 +85,7 @@ def choose_frame(material: Material, seconds: float) -> Frame:
     scopes = [each for each in early if each.about_report and material.grammar.length(each.text) >= SHORTEST_SCOPE]
     scope = max(scopes, key=lambda each: each.score * 0.9**each.position, default=None) if room >= 150 else None
     count = 0 if room < 45 else 1 if room < 130 else 2 if room < 270 else 3 if room < 1100 else 5
-    return Frame(hook, scope, _takeaways(material, Said(hook), count, longest=max(room / 12, 7)))
+    return Frame(hook, scope, _takeaways(material, hook, count, longest=max(room / 12, 7)))
 
 
 def _brevity(material: Material, statement: Statement, longest: float) -> float:
@@ -108,37 +112,56 @@ def _hook(material: Material, early: list[Statement], longest: float, count: int
     return [hook, *following][:count]
 
 
-def _takeaways(material: Material, said: Said, count: int, longest: float) -> list[Statement]:
-    """From the conclusion or the summary where there is one, else from different parts of the report."""
+def _takeaways(material: Material, hook: list[Statement], count: int, longest: float) -> list[Statement]:
+    """From the conclusion or the summary; failing those, the gist of what was told, or a statement kept back."""
     grammar, blocks = material.grammar, len(material.passages)
+    recaps = [
+        replace(each, text=each.gist)
+        for each in material.ranked[: 2 * KEPT_FOR_CHAPTERS]
+        if each.gist and not each.in_summary
+    ]
+    opened = Said(hook)
+    kept = (
+        each
+        for at, each in enumerate(material.ranked)
+        if each.in_summary or (at >= KEPT_FOR_CHAPTERS and each.kind != "table")
+    )
 
     def appeal(each: Statement) -> float:
-        closing = each.in_summary and material.place(each)[0] > blocks / 2
         gains = [
-            (closing, 1.2),
-            (each.in_summary, 1.4),
+            (each.in_summary, 1.5),
+            (material.place(each)[0] > blocks * 0.6 and each.kind != "table", 1.2),
             (each.kind == "recommendation", 1.1),
-            (each.kind == "table", 0.7),
             # It is heard far from its heading and its neighbours.
             (each.label and each.kind != "table", 0.7),
             (grammar.find("leaning", each.text), 0.6),
+            (grammar.find("anecdote", each.text), 0.6),
+            (each.about_report or each.first_person or each.kind == "list", 0),
         ]
         return each.score * math.prod(gain for applies, gain in gains if applies)
 
-    fitting = (each for each in material.ranked if not (each.about_report or each.first_person or each.kind == "list"))
-    candidates = heapq.nlargest(TAKEAWAY_CANDIDATES, fitting, key=appeal)
+    candidates = [
+        each for each in heapq.nlargest(TAKEAWAY_CANDIDATES, kept, key=appeal) if not opened.repeats(each, SAME)
+    ]
     chosen: list[Statement] = []
-    for each in sorted(candidates, key=lambda each: -appeal(each) * _brevity(material, each, longest)):
-        crowded = not each.in_summary and any(other.section == each.section != "" for other in chosen)
-        if len(chosen) < count and not crowded and not said.repeats(each, SAME * 0.8) and material.is_sound(each):
-            chosen.append(replace(each, sequel=()))
+    said = Said()
+    for each in sorted([*recaps, *candidates], key=lambda each: -appeal(each) * _brevity(material, each, longest)):
+        crowded = (
+            not each.in_summary
+            and each.kind != "table"
+            and any(other.section == each.section != "" for other in chosen)
+        )
+        if len(chosen) == count or crowded or appeal(each) < POOREST_TAKEAWAY or said.repeats(each, SAME * 0.8):
+            continue
+        if material.is_sound(alone := replace(each, sequel=())):
+            chosen.append(alone)
             said.add(each)
     return sorted(chosen, key=material.place)
 
 
 def by_merit(material: Material, topics: list[Topic], frame: Frame) -> Iterator[Statement]:
     """The body's statements, in the order that they earn a place. Any first so many cover the whole report."""
-    said, kept_back = Said(frame.opening), Said(frame.takeaways)
+    said, kept_back = Said(frame.opening), Said(each for each in frame.takeaways if each.text != each.gist)
     topic_of = {block_id: at for at, topic in enumerate(topics) for block_id in topic.block_ids}
     ordered = sorted((each for each in material.ranked if each.block_id in topic_of), key=material.place)
     # The frame has had the best of a summary, and the chapters tell the rest in more detail.

@@ -112,7 +112,9 @@ class BuiltinWriter:
         talk = self._conversation(0)
         # What is chosen from an abstract is told in the opening.
         ordered = sorted(chosen, key=self._material.place)
-        summary = list(takewhile(lambda each: each.in_summary and not each.label, ordered[:-1]))[:MOST_IN_OPENING]
+        summary = list(takewhile(lambda each: each.in_summary and each.section == ordered[0].section, ordered[:-1]))[
+            :MOST_IN_OPENING
+        ]
         bodies = []
         for part in parts:
             block_ids = set(part.block_ids)

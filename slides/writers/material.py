@@ -23,7 +23,6 @@ TABLE_WORDS = 150
 WRAPPER_SHARE = 0.6
 MOST_CHAPTERS = 12
 STRETCH_BLOCKS = 40
-APPENDIX = 0.4
 FOCUS_GAIN = 3
 
 
@@ -148,8 +147,6 @@ class Material:
         telling = [name for name in names if self._heading_counts[name] == 1] or names
         chapters = [self.name(section) for section in path if section.id not in self._wrappers] or [self.name(path[-1])]
         interest = standing(passages[0], self.grammar)
-        if any(re.match(r"(?:[A-H][ .]|Appendix|附录)", section.title) for section in path[:1]):
-            interest = min(interest, APPENDIX)
         if self._focus:
             named, told = self.terms(" ".join(names)), self.terms(" ".join(block.text for block in blocks))
             interest *= 1 + FOCUS_GAIN * (len(named & self._focus) + len(told & self._focus)) / (2 * len(self._focus))

@@ -168,7 +168,8 @@ class ModelWriter:
                 ],
             )
         )
-        return f"[{draft.slide.kind if forms == ['exhibit'] else ', '.join(forms)}] {truncate_to_tokens(matter, ENTRY_TOKENS)}"
+        shape = draft.slide.kind if forms == ["exhibit"] else ", ".join(forms)
+        return f"[{shape}] {truncate_to_tokens(matter, ENTRY_TOKENS)}"
 
     def _is_about(self, message: str, draft: Draft) -> bool:
         """Small models lose count, and give one slide's point to another."""

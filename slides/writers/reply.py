@@ -13,8 +13,8 @@ FIELD = re.compile(
 BULLET = re.compile(r"(?:[-*•–]|\d{1,2}[.)、])\s+|[•·]")
 # Words of the form that was asked for, which small models copy.
 ECHO = re.compile(
-    r"^(?:key ?words?|a number with its unit|(?:the )?(?:main )?finding|a short phrase|name of the \w+)\s?(?:[:：,]\s*|$)"
-    r"|^(?:date or name[^:]*|as a short sentence|what the speaker says):?\s*"
+    r"^(?:key ?words?|a number with its unit|(?:the )?(?:main )?finding|a short phrase)\s?(?:[:：,]\s*|$)"
+    r"|^(?:(?:date or )?name of the [^:]*|as a short sentence|what the speaker says):?\s*"
     r"|\s*\((?:\w+ (?:or|to) \w+ such lines|a fourth only[^)]*)\)",
     re.IGNORECASE,
 )

@@ -7,7 +7,7 @@ from podcast.speech.spoken.rules import any_of, rule
 # Short or odd capitals that are said as words, among them words in capitals for emphasis.
 WORDS = re.compile(
     "ALL|AND|ANY|ARE|BIG|BUT|CAN|DID|END|FOR|GET|HAS|HOW|LOW|NEW|NOT|NOW|OFF|ONE|OUR|OUT|THE|TOP|TWO|WAS|WHY|WOW|YES|"
-    "YOU|AN|AS|AT|BE|BY|DO|GO|IF|IN|IS|MY|NO|OF|ON|OR|SO|TO|UP|WE|COP|DOS|GAN|GIF|LAN|MAX|NET|PIN|PRO|RAG|RAM|ROM|SIM|"
+    "YOU|AN|AS|AT|BE|BY|DO|GO|IF|IN|IS|MY|NO|OF|ON|SO|TO|UP|WE|COP|DOS|GAN|GIF|LAN|MAX|NET|PIN|PRO|RAG|RAM|ROM|SIM|"
     "WAN|WEB|ZIP|ASCII|BRICS|NASDAQ"
 )
 # Capitals that look like words and are not.

@@ -6,7 +6,7 @@ from decimal import Decimal
 from cn2an import an2cn
 
 from podcast.speech.spoken.acronyms import RESPELLING, SPELLING
-from podcast.speech.spoken.rules import DAY_NUMBER, MONTH_NUMBER, NUMBER, YEAR, any_of, apply, is_code, rule
+from podcast.speech.spoken.rules import DAY_NUMBER, END, MONTH_NUMBER, NUMBER, YEAR, any_of, apply, is_code, rule
 from podcast.speech.spoken.vocabulary import CURRENCIES, MONEY_SCALES, RATE_WORDS, SCALES, SYMBOLS, UNITS
 
 HAN = r"[\u3400-\u9fff]"
@@ -19,12 +19,11 @@ MEASURE = (
 PER = {written: words.chinese for written, words in {**UNITS, **RATE_WORDS}.items()}
 MULTIPLES = {"千": 10**3, "百万": 10**6, "十亿": 10**9, "万亿": 10**12}
 
-END = r"(?![A-Za-z0-9])"
 CURRENCY = any_of(CURRENCIES)
 SCALE = rf"(?:[ ]?(?:[十百千]?[万亿]+|{any_of(SCALES)}{END})|(?(currency){any_of(MONEY_SCALES)}{END}|(?!)))"
 UNIT = rf"(?:[ ]?(?:[%‰]|{any_of([*UNITS, *CURRENCIES])}{END}))"
 AMOUNT = re.compile(
-    rf"""(?P<sign>(?<![A-Za-z0-9%年月日万亿元])-)?(?:(?<![A-Za-z])(?P<currency>{CURRENCY})[ ]?)?
+    rf"""(?P<sign>(?<![A-Za-z0-9%年月日万亿元零一二三四五六七八九十])-)?(?:(?<![A-Za-z])(?P<currency>{CURRENCY})[ ]?)?
     (?P<low>{NUMBER})(?P<low_scale>{SCALE})?
     (?:(?P<low_unit>{UNIT})?{LINK.replace(" ", "[ ]")}(?:{CURRENCY})?(?P<high>{NUMBER})(?P<scale>{SCALE})?)?
     (?P<plus>\+(?![ ]?\d))?
@@ -70,7 +69,7 @@ def _amount(match: re.Match[str]) -> str:
     unit = _unit(match["unit"] or match["currency"] or match["low_unit"], text)
     share = unit if unit.endswith("分之") else ""
     measured = bool(unit and not share) or bool(re.match(rf" ?{MEASURE}", text[match.end() :][:4]))
-    counts = measured and not before.endswith("第")
+    counts = measured and not before.endswith(("第", "图", "表"))
     low_scale = match["low_scale"]
     if match["high"] and not low_scale and (match["scale"] or "万").isascii():
         low_scale = match["scale"]
@@ -155,6 +154,9 @@ NUMBERS = [
         lambda m: f"{m[2]}分之{m[1]}" if int(m[1]) < int(m[2]) else m[0],
     ),
     rule(r"(?<=\d)[:：](?=\d)", "比"),
+    rule(r"(?<=\d) (?=\d)", "、"),
+    # W is shorthand for 万.
+    rule(r"(?<=\d)w(?![A-Za-z])|(?<=\d)W(?=\+| ?(?:[个人次元条行]|用户))", "万"),
     rule(r"(?<=\d) ?[x×] ?(?=\d)", "乘"),
     rule(r"(?:No\. ?|#)(?=\d)", "第"),
     rule(r"(?<=[约概]) ?[~≈]", ""),
@@ -177,8 +179,8 @@ MARKS = [
     rule(r"~+(?![ 零一二两三四五六七八九十百负])", ""),
     rule(any_of(SYMBOLS), lambda m: SYMBOLS[m[0]][1]),
     *SPELLING,
-    rule(r"[/|•]", "、"),
-    rule(rf"\.{{2,}}|[…—–（）()\[\]{{}}【】]+|(?<={HAN}) ?-+ ?|(?<={HAN}),", "，"),
+    rule(r"[/|•]|》《|”“", "、"),
+    rule(rf"\.{{2,}}|[…—–（）()\[\]{{}}【】]+|(?<={HAN}) ?-+ ?|(?<={HAN}),|,(?={HAN})", "，"),
     rule(r'[《》〈〉“”「」『』"·]', ""),
     rule(r"[\\_^#]", " "),
     rule(r"(?<![A-Za-z,.:;!?])\s+|\s+(?![A-Za-z])", ""),

@@ -155,7 +155,7 @@ DATES = [
         _decade,
     ),
     rule(r"\b(1[0-2]|0?[1-9])(?::([0-5]\d))? ?([AaPp])(?:\.[Mm]\.(?! [A-Z]|$)|\.?[Mm]\b)", _time),
-    rule(r"(?<![\d:.])(2[0-3]|[01]?\d):([0-5]\d)()(?![\d:]| (?:ratio|split))", _time),
+    rule(r"(?<![\d:.])(2[0-3]|[01]?\d):([0-5]\d)()(?::[0-5]\d)?(?![\d:]| (?:ratio|split))", _time),
 ]
 NUMBERS = [
     rule(r"\b(?:([Vv]ersion )[vV]?|v|V(?=\d+\.\d))(\d+(?:\.\d+)*)\b", lambda m: (m[1] or "version ") + _version(m[2])),

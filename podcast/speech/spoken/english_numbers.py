@@ -4,16 +4,15 @@ import re
 
 from num2words import num2words
 
-from podcast.speech.spoken.rules import NUMBER, YEAR, any_of, is_code
+from podcast.speech.spoken.rules import END, NUMBER, YEAR, any_of, is_code
 from podcast.speech.spoken.vocabulary import CURRENCIES, MONEY_SCALES, RATE_WORDS, SCALES, UNITS, Words
 
 CURRENCY = any_of(CURRENCIES)
-END = r"(?![A-Za-z0-9])"
 SCALE = rf"(?:(?:[ ]|-(?=[a-z]{{7}}))?{any_of(SCALES)}{END}|(?(currency){any_of(MONEY_SCALES)}{END}|(?!)))"
 # "5 t" and "5 X" are more often labels than amounts, and "3 x 4" is a product.
 UNIT = rf"(?:(?:[ ](?![Xt]\b|[x×][ ]\d)|-(?=[A-Za-z]{{2}}))?{any_of([*UNITS, *CURRENCIES])}{END})"
 AMOUNT = re.compile(
-    rf"""(?<![A-Za-z0-9])(?P<sign>(?<![^\s(~≈=<>])[-–])?
+    rf"""(?<![A-Za-z0-9])(?<!\d\.)(?P<sign>(?<![^\s(~≈=<>])[-–])?
     (?:(?P<currency>{CURRENCY})[ ]?(?P<late_sign>-)?)?
     (?P<low>{NUMBER})(?P<low_scale>{SCALE})?
     (?:(?P<low_unit>{UNIT})?(?:[ ]?[–~][ ]?|-|[ ]-[ ]|(?(currency)[ ]to[ ](?=(?P=currency))|(?!)))(?:{CURRENCY}[ ]?)?

@@ -19,7 +19,7 @@ MARKUP = [
     # Nobody can note down a path by ear.
     rule(r"(?:https?://(?:www\.)?|www\.)([A-Za-z0-9.-]*[A-Za-z0-9])(?:[/:?#][!-~]*[A-Za-z0-9/]|/)?", r"\1"),
     rule(r"(?<=\d) ?\* ?(?=\d)", " × "),
-    rule(r"^#+ |[*`]+|~~|\\[()]", ""),
+    rule(r"^(?:#+|[-•]) |[*`]+|~~|\\[()]", ""),
     rule(r"</?([A-Za-z][^<>]*?)/?>", r" \1 "),
 ]
 PLAIN_CHARACTERS = [

@@ -7,6 +7,8 @@ Rule = tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]
 
 # 1,234.5 or 1234.5 or .5
 NUMBER = r"(?:(?:[1-9]\d{0,2}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|(?<![\w.])\.\d+)"
+# The end of a unit or a scale: not the M of M&A, nor the L of L'Oreal.
+END = r"(?![A-Za-z0-9]|(?<=[ ][A-Z])[-&'.][A-Za-z])"
 MONTH_NUMBER = r"(?:1[0-2]|0?[1-9])"
 DAY_NUMBER = r"(?:3[01]|[12]\d|0?[1-9])"
 YEAR = r"(?:1[89]|20)\d\d"

@@ -106,3 +106,12 @@ def test_local_voices_spell_acronyms(written, sounds):
 @needs_chinese
 def test_english_inside_chinese_gets_english_sounds():
     assert espeak_phonemes("Python", "en-us") in chinese_phonemes("我们用Python写。")
+
+
+@needs_chinese
+@pytest.mark.parametrize(
+    ("written", "same_sounds"),
+    [("长尾", "常尾"), ("增长", "增掌"), ("华为", "华围"), ("因为", "因位"), ("重塑", "虫塑"), ("重要", "众要")],
+)
+def test_a_character_with_two_readings_gets_the_right_one(written, same_sounds):
+    assert chinese_phonemes(written).replace(" ", "") == chinese_phonemes(same_sounds).replace(" ", "")

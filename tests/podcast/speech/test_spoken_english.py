@@ -72,6 +72,7 @@ DATES = {
     "in Q3 2024": "in the third quarter of twenty twenty-four",
     "Q4 revenue fell": "fourth quarter revenue fell",
     "1H25": "the first half of twenty twenty-five",
+    "10:26:04": "ten twenty-six",
     "FY24": "fiscal year twenty twenty-four",
     "at 9:05 p.m. today": "at nine oh five PM today",
 }
@@ -80,6 +81,8 @@ NAMES = {
     "Python 3.11": "Python three point eleven",
     "GPT-4 on an H100": "GPT-four on an H one hundred",
     "Llama-3.1-70B": "Llama-three point one seventy billion",
+    "Kimi k1.5": "Kimi k one point five",
+    "2024 M&A": "twenty twenty-four M and A",
     "COVID-19": "Covid-nineteen",
     "NASA and the OECD": "Nasa and the OECD",
     "the U.S. Senate": "the US Senate",

@@ -11,9 +11,8 @@ from podcast.speech.lexicon import Lexicon, read_lexicon
 from podcast.speech.spoken.form import spoken_form
 
 PARTS = [
-    *re.split(
-        " ", "0 1 2 07 12 31 2024 1990 000 99999999999999999 ٣ ² ½ . , : - – ~ / % + ^ $ ¥ ( ) ' x e v s m B Q H"
-    ),
+    *"012٣²½.,:-–~/%+^$¥()'xevsmBQH",
+    *("07", "12", "31", "2024", "1990", "000", "9" * 17),
     *(" ", " ", "km", "USD", "FY", "th", "pm", "May", "million", "年", "亿", "第", "代码"),
 ]
 awkward = st.lists(st.sampled_from(PARTS), max_size=12).map("".join)

@@ -9,19 +9,22 @@ from deercore.readers.vocabulary import ASIDE_HEADING, CONTENTS_HEADING, bare
 from deercore.report import ListBlock
 
 BYLINE = re.compile(
-    r"(?:(?:[Ww]ritten |[Pp]repared )?[Bb]y:? (?=[A-Z])|(?i:authors?|作者|撰稿|编写|autor(?:es)?)\s*[:：]|文\s*[/|｜])\s*(.+)"
+    r"(?:(?:[Ww]ritten |[Pp]repared )?[Bb]y:? (?=[A-Z])"
+    r"|(?i:authors?|作者|撰稿|编写|autor(?:es)?)\s*[:：]|文\s*[/|｜])\s*(.+)"
 )
 MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?"
 DATE = re.compile(
     r"(?:(?:date|published(?: on)?|(?:last )?updated|(?:发布|报告)?(?:日期|时间))\s*[:：]?\s*)?"
-    rf"((?:\d{{1,2}} )?{MONTH},? (?:\d{{1,2}},? )?\d{{4}}|\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d{{4}} ?年 ?\d\d? ?月(?: ?\d\d? ?日)?)",
+    rf"((?:\d{{1,2}} )?{MONTH},? (?:\d{{1,2}},? )?\d{{4}}|\d{{4}}[-/.]\d\d?[-/.]\d\d?"
+    r"|\d{4} ?年 ?\d\d? ?月(?: ?\d\d? ?日)?)",
     re.IGNORECASE,
 )
 EMAIL = re.compile(r"[\w}]@[\w-]+\.\w")
 TICK_BOX = re.compile(r".{0,80}(?:[□☐☑☒]|√(?=[是否适不]))\s*(?:是|否|不?适用|yes\b|no\b)", re.IGNORECASE)
 NOTICE = re.compile(
     r"(?:key ?words|index terms|关键[词字]|中图分类号|基金项目|收稿日期|责任编辑|免责声明|disclaimer|doi|isbn|issn|tags"
-    r"|corresponding author|correspondence|法定代表人|编制单位|证券代码|股票代码)\s*[:：—]|©|copyright\s*(?:©|\(c\)|\d{4})|版权所有"
+    r"|corresponding author|correspondence|法定代表人|编制单位|证券代码|股票代码)\s*[:：—]"
+    r"|©|copyright\s*(?:©|\(c\)|\d{4})|版权所有"
     r"|.{0,200}(?:all rights reserved|保证.{0,30}真实.{0,3}准确.{0,3}完整|未经.{0,8}(?:许可|授权).{0,8}不得)"
     rf"|{TICK_BOX.pattern}",
     re.IGNORECASE,
@@ -29,8 +32,10 @@ NOTICE = re.compile(
 CHATTER = re.compile(
     r"(?:(?:now|next|first|finally),? )?(?:let me|I(?:'|’)ll|I will|I need to) (?:now |first |also )?"
     r"(?:search|look up|research|gather|compile|write (?:a|the|up))\b"
-    r"|(?:sure|certainly|of course|absolutely|okay)[,!.] .{0,30}(?:here|below)|here(?:'s|’s| is) (?:the|a|your) .{0,60}report"
-    r"|(?:would you like|do you want) me to|let me know if|I hope this (?:report )?helps|if you(?:'d| would) like,? I can"
+    r"|(?:sure|certainly|of course|absolutely|okay)[,!.] .{0,30}(?:here|below)"
+    r"|here(?:'s|’s| is) (?:the|a|your) .{0,60}report"
+    r"|(?:would you like|do you want) me to|let me know if|I hope this (?:report )?helps"
+    r"|if you(?:'d| would) like,? I can"
     r"|(?:现在|最后|首先|接下来)?，?(?:让我(?!们)|我(?:还|现在)?(?:需要|将|来)).{0,12}(?:查询|搜索|查找|检索|更多|为您)"
     r"|根据.{0,12}(?:资料|信息|结果)，我(?!们|国)|好的[，！。]|以下是.{0,40}报告|希望.{0,16}对[您你]有.{0,2}帮助"
     r"|如果?[您你]?(?:还)?需要.{0,40}(?:我可以|告诉我)",
@@ -48,7 +53,7 @@ def mark_asides(draft: Draft) -> None:
     for index, part in enumerate(parts):
         if isinstance(part, Heading):
             in_front = False
-            part.aside = part.aside or bool(ASIDE_HEADING.fullmatch(bare(part.text)))
+            part.aside = part.aside or bool(ASIDE_HEADING.fullmatch(bare(part.text))) or "©" in part.text
         elif isinstance(part, Text) and part.role in ("authors", "date"):
             draft.authors += split_names(part.text) if part.role == "authors" else []
             draft.date, part.role = part.text if part.role == "date" else draft.date, "aside"

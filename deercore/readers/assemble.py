@@ -3,10 +3,11 @@
 from deercore.language import detect_language
 from deercore.readers.asides import mark_asides
 from deercore.readers.captions import attach_captions
+from deercore.readers.citations import mark_citations
 from deercore.readers.draft import Draft, Heading, Part
 from deercore.readers.headings import guess_headings, nest, take_title
 from deercore.readers.lines import unwrap
-from deercore.readers.references import mark_citations, take_references
+from deercore.readers.references import take_references
 from deercore.readers.saved import restore
 from deercore.report import Code, Figure, Formula, ListBlock, Report, Section
 from deercore.text import URL, plain

@@ -72,8 +72,7 @@ def _in_a_run(parts: list[Part], index: int) -> bool:
         and not ends_sentence(following.text)
         and numbering(following.text) is None
         and (not following.text.endswith((":", "：")))
-        or bool(re.match(r"[^:：]{1,12}[:：]", part.text) and index < 4)
-    )
+    ) or bool(re.match(r"[^:：]{1,12}[:：]", part.text) and index < 4)
 
 
 def _level_guesses(parts: list[Part]) -> list[Part]:

@@ -15,9 +15,11 @@ BREAK_IN_CHINESE = re.compile(rf"(?<=[{WIDE}])\n|\n(?=[{WIDE}])")
 SENTENCE_END = re.compile(r"[.!?。！？…][\"'”’)）」]*(?:\s*\[[\d,–\- ]+\])*$")
 BULLET = re.compile(r"(?!.{0,12}☑|□.{1,6}[□√])(?:[•◦▪▫■□●○◆◇►▶➢➤✓✔·‣\uf0a7\uf0b7\uf0d8\uf06c\uf06e]\s*|[-*–]\s+)(?=\S)")
 OWN_LINE = re.compile(
-    r"\[\d{1,3}\][\s:\D]|【\d+】|[（(][一二三四五六七八九十]+[)）]|[一二三四五六七八九十]+、|\d{1,2}、|第.{1,3}[章节]\s"
-    r"|(?:Sources?|Notes?|Key ?[Ww]ords|关键词|(?:数据|资料)?来源|注|单位)\s*[:：]"
+    r"[（(][一二三四五六七八九十]+[)）]|[一二三四五六七八九十]+、|\d{1,2}、|第.{1,3}[章节]\s"
+    r"|(?:Sources?|Notes?|(?:数据|资料)?来源|注|单位)\s*[:：]"
 )
+ENTRY = re.compile(r"[\[【]\d{1,3}[\]】](?![.,;，。；\[])")
+KEYWORDS = re.compile(r"(?<=[.。\n]) ?(?=(?:Key ?[Ww]ords|关键词)[:：])")
 LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"})
 # No editor wraps lines wider than this, so a longer one is a whole paragraph.
 WIDEST_WRAP = 125
@@ -76,12 +78,14 @@ def _is_broken(before: Text, part: Text, text: str) -> bool:
 
 def _paragraphs(text: str, unmarked: bool) -> Iterator[str]:
     """In `unmarked` text, which has no headings to show its shape, the lengths of lines must show it."""
-    lines = text.split("\n")
+    lines = KEYWORDS.sub("\n\n", text).split("\n")
     full = max(map(width, lines))
     held: list[str] = []
     for raw in lines:
         line = raw.strip()
         starts = not line or raw.startswith("\u3000") or BULLET.match(line) or OWN_LINE.match(line)
+        # A wrapped line may begin with a citation mark too, but not in a list of entries or under its label.
+        starts = starts or (held and ENTRY.match(line) and (ENTRY.match(held[0]) or width(held[-1]) < 30))
         if held and (starts or (unmarked and _stops_short(held, line, full))):
             yield "\n".join(held)
             held = []

@@ -30,6 +30,8 @@ MACHINE_MARKS = re.compile(
 )
 FENCED = re.compile(r"(^[ \t]*```.*?^[ \t]*```)", re.MULTILINE | re.DOTALL)
 TIGHT_HEADING = re.compile(r"^(#{2,6}(?=[^\s#])|#(?=[\u3400-\u9fff][^#\n]*$))|^(#{1,6})[\u3000\xa0]", re.MULTILINE)
+# In plain text, what follows a finished list item at the margin is no part of it.
+LAST_ITEM = re.compile(r"^(?:\d+[.)]|[-*]) .*[.!?。！？；]\n(?=[^\s\d*-])", re.MULTILINE)
 RULE_ROW = re.compile(r"[ \t]*\|?(?:[ \t]*:?[-–—]+:?[ \t]*\|)+(?:[ \t]*:?[-–—]+:?)?[ \t]*")
 CELL_BORDER = re.compile(r"(?<!\\)\|")
 # Named in running text, these would swallow all that follows them.
@@ -51,7 +53,7 @@ def read_markdown(text: str, name: str) -> Draft:
     if any(token.level > 2 * MAX_NESTING + 1 for token in tokens):
         raise too_deep(name)
     source = parser.renderer.render(tokens, parser.options, env)
-    draft.parts = read_markup(parse_html(f"<body>{source}", name), name)
+    draft.parts = read_markup(parse_html(f"<body>{source}", name), name, tidy_tables=not saved)
     return draft
 
 
@@ -127,6 +129,8 @@ def _as_list(value: object) -> list[object]:
 
 def _repaired(text: str) -> str:
     text = TIGHT_HEADING.sub(r"\1\2 ", MACHINE_MARKS.sub("", text))
+    if not re.search("^#", text, re.MULTILINE):
+        text = LAST_ITEM.sub("\\g<0>\n", text)
     lines = text.split("\n")
     for index in range(1, len(lines)):
         if "|" in lines[index - 1] and RULE_ROW.fullmatch(lines[index]):

@@ -6,14 +6,13 @@ from dataclasses import replace
 from lxml import etree, html
 from lxml.html import HtmlElement
 
-from deercore.errors import InputError
 from deercore.language import HAN
 from deercore.limits import MAX_NESTING
 from deercore.readers.draft import Heading, Part, Text, too_deep
-from deercore.readers.grid import make_table
 from deercore.readers.inline import BLOCKS, add_text, flow, is_unseen
 from deercore.readers.lines import join_lines
-from deercore.report import Code, Figure, Formula, ListBlock, ListItem, Table
+from deercore.readers.markup_table import read_table
+from deercore.report import Code, Figure, Formula, ListBlock, ListItem
 
 # A comment such as <!-- aside --> labels the block that follows it.
 LABELS = frozenset({"aside", "note", "authors", "date", "caption", "credit", "table", "unit", "references"})
@@ -22,7 +21,6 @@ HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 NOTE_ID = re.compile(r"(?:user-content-)?(?:fn[:-]?|footnote-|endnote-)(?!ref)[\w-]+")
 ADDRESS = re.compile(r"https?://[^\s⟨⟩⟪⟫]+")
 SENTENCE_START = re.compile(r"[A-Z]\S* (?:\S+ ){3}")
-MAX_CELLS = 1_000_000
 
 
 def parse_html(source: str, name: str) -> HtmlElement:
@@ -38,8 +36,8 @@ def parse_html(source: str, name: str) -> HtmlElement:
     return root
 
 
-def read_markup(root: HtmlElement, name: str) -> list[Part]:
-    walker = _Walker(name, _take_notes(root))
+def read_markup(root: HtmlElement, name: str, *, tidy_tables: bool = True) -> list[Part]:
+    walker = _Walker(name, _take_notes(root), tidy_tables)
     walker.children(root)
     walker.end_paragraph()
     return walker.parts
@@ -53,7 +51,8 @@ def _take_notes(root: HtmlElement) -> dict[str, HtmlElement]:
 
 
 class _Walker:
-    def __init__(self, name: str, notes: dict[str, HtmlElement]) -> None:
+    def __init__(self, name: str, notes: dict[str, HtmlElement], tidy_tables: bool) -> None:
+        self.tidy_tables = tidy_tables
         self.name = name
         self.notes = notes
         self.parts: list[Part] = []
@@ -114,7 +113,7 @@ class _Walker:
             self.parts.append(_code(element))
         elif element.tag == "formula":
             self.parts.append(Formula(text=element.text_content().strip()))
-        elif element.tag == "table" and (table := self.table(element)):
+        elif element.tag == "table" and (table := read_table(element, self.text, self.name, tidy=self.tidy_tables)):
             self.parts += [table, *_figures(element)]
             self.end_paragraph()
         else:
@@ -174,44 +173,6 @@ class _Walker:
         self.waiting.append(Text(text, "note"))
         return ""
 
-    def table(self, element: HtmlElement) -> Table | None:
-        """None for a table that only lays out the page."""
-        rows = [row.xpath("td|th") for row in element.xpath("tr|*/tr")]
-        headed = element.find("thead") is not None
-        if next(element.iterdescendants("table", "pre", "formula", "h1", "h2"), None) is not None:
-            return None
-        if not headed and (len(rows) < 2 or max(map(len, rows)) < 2):
-            return None
-        if sum(_span(cell, "rowspan") * _span(cell, "colspan") for row in rows for cell in row) > MAX_CELLS:
-            raise InputError(f"{self.name} has a table of more than {MAX_CELLS:,} cells.", "Shorten or remove it.")
-        grid: list[dict[int, str]] = [{} for _ in rows]
-        for top, row in enumerate(rows):
-            left = 0
-            for cell in row:
-                while left in grid[top]:
-                    left += 1
-                text, across = self.text(cell), _span(cell, "colspan")
-                for covered in grid[top : top + _span(cell, "rowspan")]:
-                    covered.update(dict.fromkeys(range(left, left + across), text))
-        cells = [[row.get(column, "") for column in range(max(row, default=-1) + 1)] for row in grid]
-        caption = "".join(self.text(caption) for caption in element.findall("caption"))
-        return make_table(cells, _header_rows(rows), caption)
-
-
-def _header_rows(rows: list[list[HtmlElement]]) -> int:
-    """Rows of header cells, or else as many as the first row's merged cells show."""
-    marked = next((index for index, row in enumerate(rows) if any(cell.tag == "td" for cell in row)), 1)
-    first = next((index for index, row in enumerate(rows) if len(row) > 1), None)
-    if first is None:
-        return marked
-    grouped = any(_span(cell, "colspan") > 1 for cell in rows[first])
-    return max(marked, first + max(1 + grouped, *(_span(cell, "rowspan") for cell in rows[first])))
-
-
-def _span(cell: HtmlElement, attribute: str) -> int:
-    value = cell.get(attribute, "").strip()
-    return max(1, int(value)) if re.fullmatch(r"[0-9]{1,3}", value) else 1
-
 
 def _wholly(element: HtmlElement, *tags: str) -> bool:
     """Whether all of a paragraph's words are inside these tags."""
@@ -228,7 +189,7 @@ def _as_run_in(head: str, element: HtmlElement) -> str:
         starts = tail[:1].isalnum() and not tail[:1].islower()
     else:
         starts = bool(SENTENCE_START.match(tail)) and (element.tail or "").startswith(" ")
-    if not starts or not head.strip()[-1:].isalnum() and not head.strip().endswith(")") or len(head.split()) > 12:
+    if not starts or (not head.strip()[-1:].isalnum() and not head.strip().endswith(")")) or len(head.split()) > 12:
         return head
     return head.rstrip() + ("：" if HAN.match(tail) else ": ")
 

@@ -1,13 +1,12 @@
-"""The reference list leaves the text, and every way of citing becomes a mark such as [1]."""
+"""The reference list leaves the text."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from deercore.readers.captions import FIGURE_CAPTION, TABLE_CAPTION
 from deercore.readers.draft import Heading, Part, Text
 from deercore.readers.vocabulary import REFERENCES_HEADING, bare
 from deercore.report import ListBlock, Reference
-from deercore.report_text import rewrite_block
 from deercore.text import clean
 
 LINK = re.compile(r"⟪([^⟪⟫]*)⟫⟨([^⟨⟩]*)⟩")
@@ -15,12 +14,6 @@ LINK = re.compile(r"⟪([^⟪⟫]*)⟫⟨([^⟨⟩]*)⟩")
 ADDRESS = r"https?://(?:[^\s<>\[\]()（），。；、⟨⟩⟪⟫`]|\([^\s()]*\))+(?<![.,;:])"
 ENTRY_NUMBER = re.compile(r"[\[【](\d{1,3})[\]】][.:]?\s*|(\d{1,3})(?:\.(?!\d)|[、)])\s*")
 LOOKS_CITED = re.compile(r"https?://|\b(?:1[89]|20)\d\d[a-z]?\b|doi:|^\[\d+\]|《")
-LEAD = r"(?:(?:sources?|see|via|来源|参见|链接)\s*[:：]?\s*)?"
-BRACKETED_ADDRESSES = re.compile(rf"(\s?)[\[(（【]\s*{LEAD}({ADDRESS}(?:[,;，；、\s]+{ADDRESS})*)\s*[\])）】]", re.I)
-BRACKETED_LINKS = re.compile(rf"(\s?)[\[(（【]\s*{LEAD}((?:{LINK.pattern}[,;，；、\s]*)+)[\])）】]", re.I)
-CITING_LABEL = re.compile(r"\[?(?:\^?\d{1,3}|(?:source|link|ref|来源|链接)\s*\d*)\]?", re.I)
-LITERAL = re.compile(r"(`[^`]+`|\\\(.+?\\\))")
-MAX_NUMBER = 999
 
 
 def take_references(parts: list[Part]) -> tuple[list[Part], list[Reference]]:
@@ -35,7 +28,7 @@ def take_references(parts: list[Part]) -> tuple[list[Part], list[Reference]]:
         elif isinstance(part, Heading) and REFERENCES_HEADING.fullmatch(bare(LINK.sub(r"\1", part.text))):
             while end < len(parts) and _is_listing(parts[end], part):
                 end += 1
-            entries = list(_entries(parts[index + 1 : end]))
+            entries = _with_addresses(_entries(parts[index + 1 : end]))
             if _is_reference_list(entries, closes=end == len(parts)):
                 references += map(parse_reference, entries)
                 # Tables and figures after the list do not belong to the section before it.
@@ -49,7 +42,12 @@ def take_references(parts: list[Part]) -> tuple[list[Part], list[Reference]]:
     while start and isinstance(kept[start - 1], Text) and re.match(r"\[\d{1,3}\]", kept[start - 1].text):
         start -= 1
     references += (parse_reference(part.text) for part in kept[start:])
-    return kept[:start], [reference for reference in references + notes if reference.title]
+    references = [reference for reference in references + notes if reference.title]
+    # Where two lists share a number, the text's marks mean the later one, which a tool appended.
+    last = {reference.number: reference for reference in references}
+    for reference in references:
+        reference.number = reference.number if last[reference.number] is reference else None
+    return kept[:start], [one for one in references if not REFERENCES_HEADING.fullmatch(bare(one.title))]
 
 
 def _is_listing(part: Part, heading: Heading) -> bool:
@@ -58,7 +56,7 @@ def _is_listing(part: Part, heading: Heading) -> bool:
         return part.level > heading.level and not re.match(r"(?i)appendi|annex|tables?\b|figures?\b|附", part.text)
     if isinstance(part, Text) and (TABLE_CAPTION.match(part.text) or FIGURE_CAPTION.match(part.text)):
         return False
-    return isinstance(part, ListBlock) or isinstance(part, Text)
+    return isinstance(part, ListBlock | Text)
 
 
 def _entries(parts: list[Part]) -> Iterator[str]:
@@ -67,14 +65,21 @@ def _entries(parts: list[Part]) -> Iterator[str]:
         if isinstance(part, Text):
             yield from re.split(r"\s(?=\[\d{1,3}\]\s)", part.text) if part.text.startswith("[") else [part.text]
         elif isinstance(part, ListBlock):
-            entries: list[str] = []
             for item in part.items:
-                if item.level and entries and re.match(rf"(?:\w+[:：]\s*)?{ADDRESS}", item.text):
-                    entries[-1] += f" {item.text}"
-                    continue
-                count += part.ordered
-                entries.append(f"[{count}] {item.text}" if part.ordered and item.text[:1] != "[" else item.text)
-            yield from entries
+                is_numbered = part.ordered and not item.level
+                count += is_numbered
+                yield f"[{count}] {item.text}" if is_numbered and item.text[:1] != "[" else item.text
+
+
+def _with_addresses(lines: Iterator[str]) -> list[str]:
+    """An address on a line of its own belongs to the entry above, if that has none."""
+    entries: list[str] = []
+    for line in lines:
+        if entries and "://" not in entries[-1] and re.fullmatch(rf"(?:\w+[:：]\s*)?{ADDRESS}\.?", line):
+            entries[-1] += f" {line}"
+        else:
+            entries.append(line)
+    return entries
 
 
 def _is_reference_list(entries: list[str], closes: bool) -> bool:
@@ -97,53 +102,3 @@ def parse_reference(entry: str) -> Reference:
         )
         location, entry = address[0], f"{before} {entry[address.end() :].lstrip('.>)）')}"
     return Reference(number=number, title=clean(entry).strip(" -–—:：,，") or location, location=location)
-
-
-def mark_citations(parts: list[Part], references: list[Reference]) -> None:
-    """Turn cited addresses into marks, adding to `references` those that it lacks, and unlink the rest."""
-    by_location = {reference.location.rstrip("/"): reference for reference in reversed(references)}
-    used = {reference.number for reference in references if reference.number}
-    written = {int(number) for part in parts for number in re.findall(r"\[(\d{1,3})\]", part.text)}
-    free = (number for number in range(1, MAX_NUMBER + 1) if number not in used and number not in written)
-
-    def cite(location: str, label: str = "") -> str:
-        own = int(digits[0]) if (digits := re.search(r"\d+", label)) and CITING_LABEL.fullmatch(label) else None
-        reference = by_location.get(location.rstrip("/"))
-        if reference is None:
-            title = location if not label or CITING_LABEL.fullmatch(label) else label
-            reference = by_location[location.rstrip("/")] = Reference(title=title, location=location)
-            references.append(reference)
-        if reference.number is None:
-            reference.number = own if own and own not in used else next(free, None)
-            used.add(reference.number or 0)
-        return f"[{reference.number}]" if reference.number else ""
-
-    def mark(text: str) -> str:
-        text = BRACKETED_LINKS.sub(
-            lambda m: m[1] + "".join(cite(url, label) for label, url in LINK.findall(m[2])), text
-        )
-        text = LINK.sub(lambda m: cite(m[2], m[1]) if CITING_LABEL.fullmatch(m[1]) else m[1], text)
-        pieces = LITERAL.split(text)
-        for index in range(0, len(pieces), 2):
-            piece = BRACKETED_ADDRESSES.sub(
-                lambda m: m[1] + "".join(map(cite, re.findall(ADDRESS, m[2]))), pieces[index]
-            )
-            pieces[index] = re.sub(r"(?:【|\[\^|［)(\d{1,3})[】\]］]", r"[\1]", piece)
-        return clean("".join(pieces))
-
-    for part in parts:
-        _rewrite(part, mark)
-    if all(reference.number for reference in references):
-        references.sort(key=lambda reference: reference.number or 0)
-
-
-def unlink(parts: list[Part]) -> None:
-    for part in parts:
-        _rewrite(part, lambda text: LINK.sub(r"\1", text))
-
-
-def _rewrite(part: Part, change: Callable[[str], str]) -> None:
-    if isinstance(part, Heading | Text):
-        part.text = change(part.text)
-    else:
-        rewrite_block(part, change)

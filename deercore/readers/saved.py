@@ -2,10 +2,10 @@
 
 import re
 
+from deercore.readers.citations import unlink
 from deercore.readers.draft import Draft, Heading, Part, Text
 from deercore.readers.headings import nest, take_title
 from deercore.readers.lines import join_lines
-from deercore.readers.references import unlink
 from deercore.report import Figure, Reference, Report, Table
 
 ENTRY = re.compile(r"(?:\[(\d+)\] ?)?(.*?)(?:(?:^|(?<=\] )| — )(https?://\S+)| — `([^`]+)`)?")

@@ -17,7 +17,8 @@ REFERENCES_HEADING = re.compile(
     r"(?:key |selected |main |cited |list of |data )?(?:references?|sources?|citations|bibliography)"
     r"(?: cited| list| consulted| used| (?:and )?(?:notes|references|sources|links|further reading))?"
     r"|(?:works|literature) cited|notes (?:and )?references|end ?notes|further reading|external links"
-    r"|(?:主要|关键)?(?:参考(?:文献|资料|来源|链接)?|(?:资料|信息|数据|引用)?来源|引用(?:文献)?|引文)(?:列表| sources| references)?"
+    r"|(?:主要|关键)?(?:参考(?:文献|资料|来源|链接)?|(?:资料|信息|数据|引用)?来源|引用(?:文献)?|引文)"
+    r"(?:列表| sources| references)?"
     r"|參考(?:文獻|資料)|延伸阅读|外部链接|出典|referencias|fuentes|bibliograf[ií]a|références|bibliographie"
     r"|literatur(?:verzeichnis)?|quellen(?:verzeichnis)?|einzelnachweise|referências|fontes|список литературы"
 )

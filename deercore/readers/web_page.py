@@ -8,7 +8,6 @@ import re
 from collections import Counter
 from copy import deepcopy
 
-import trafilatura
 from lxml.html import HtmlElement
 
 from deercore.limits import MAX_WORDS
@@ -99,6 +98,8 @@ def _drop_furniture(root: HtmlElement) -> None:
 
 def _article(root: HtmlElement) -> HtmlElement:
     """The innermost element that holds nearly all of the text that trafilatura keeps."""
+    import trafilatura
+
     kept = trafilatura.extract(deepcopy(root), include_comments=False, favor_recall=True, fast=True) or ""
     beginnings = {_beginning(line) for line in kept.split("\n")}
     weights: Counter[HtmlElement] = Counter()

@@ -4,7 +4,7 @@ import re
 import statistics
 from collections import Counter
 from contextlib import closing
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from pypdfium2 import PdfiumError
 
@@ -15,18 +15,20 @@ from deercore.readers.draft import Draft, Heading, Part, Text, too_long
 from deercore.readers.headings import numbering
 from deercore.readers.lines import ends_sentence, width
 from deercore.readers.pdf.cells import GARBLED, has_figures
-from deercore.readers.pdf.engine import Sheet, opened
+from deercore.readers.pdf.columns import in_reading_order
+from deercore.readers.pdf.engine import Sheet, opened, page_texts
 from deercore.readers.pdf.figures import take_figure_areas
 from deercore.readers.pdf.flow import RANKS, Flow, count_words
-from deercore.readers.pdf.margins import drop_margins
+from deercore.readers.pdf.margins import drop_contents, drop_margins
 from deercore.readers.pdf.open_tables import take_open_tables
 from deercore.readers.pdf.page import Line, Page, Placed
-from deercore.readers.pdf.paragraphs import Passage, in_reading_order, paragraphs_of
+from deercore.readers.pdf.paragraphs import Passage, paragraphs_of
 from deercore.readers.pdf.ruled_tables import take_ruled_tables
 from deercore.readers.vocabulary import COMMON_HEADING, bare
 from deercore.report import Figure, Table
 from deercore.text import clean, word_count
 
+LONGEST_FRONT = 40
 MAX_FIGURES = 100
 CONTINUED = re.compile(r"\(?\bcont(?:inued|\.|'d|’d)|[（(]续|续表|续上表", re.IGNORECASE)
 
@@ -36,7 +38,9 @@ def read_pdf(data: bytes, name: str) -> Draft:
     pages = _read_pages(data, name, draft)
     drop_margins(pages)
     for page in pages:
+        drop_contents(page)
         take_ruled_tables(page)
+
         take_open_tables(page)
     lines = [page.lines() for page in pages]
     every = [line for own in lines for line in own]
@@ -62,11 +66,13 @@ def read_pdf(data: bytes, name: str) -> Draft:
 def _read_pages(data: bytes, name: str, draft: Draft) -> list[Page]:
     pages: list[Page] = []
     silent: list[int] = []
-    words = 0
     with opened(data, name) as document:
         count = len(document)
         if count > MAX_PAGES:
             raise InputError(f"{name} has {count:,} pages; the limit is {MAX_PAGES:,}.", "Split it into parts.")
+        with closing(page_texts(document)) as texts:
+            if any(words > MAX_WORDS for words in accumulate(map(word_count, texts))):
+                raise too_long(name)
         for number in range(1, count + 1):
             try:
                 with closing(Sheet(document, number)) as sheet:
@@ -84,8 +90,7 @@ def _read_pages(data: bytes, name: str, draft: Draft) -> list[Page]:
                 silent.append(number)
                 continue
             pages.append(page)
-            if (words := words + word_count(text)) > MAX_WORDS:
-                raise too_long(name)
+
     if len(silent) > len(pages) or not pages:
         raise InputError(
             f"{name} has no text on {len(silent)} of its {count} pages: it is scanned or damaged.",
@@ -142,8 +147,12 @@ def _last_exhibit(boxes: list[Passage | Placed]) -> Placed | None:
 def _mark_front(draft: Draft) -> None:
     """The largest type at the start is the title. What stands between it and the text is authors and addresses."""
     parts = draft.parts
-    front = parts[: next((index for index, part in enumerate(parts) if _opens_text(part)), 0)][:25]
-    headings = [part for part in front if isinstance(part, Heading)]
+    end = next((index for index, part in enumerate(parts) if _opens_text(part)), 0)
+    for index, part in enumerate(parts[:LONGEST_FRONT]):
+        if bare(part.text) in ("abstract", "摘要") and sum(len(before.text) for before in parts[:index]) < 2_000:
+            end = max(end, index)
+    front = parts[: min(end, LONGEST_FRONT)]
+    headings = [part for part in front if isinstance(part, Heading) and not COMMON_HEADING.fullmatch(bare(part.text))]
     if not headings:
         return
     title = min(headings, key=lambda heading: heading.level // RANKS)

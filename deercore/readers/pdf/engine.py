@@ -6,8 +6,8 @@ import math
 import re
 import threading
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager, suppress
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
@@ -162,6 +162,13 @@ class Sheet:
                 if min(side.width, side.height) < 0.5 and max(side.width, side.height) > 2 * THICKEST_RULE:
                     yield side
             last = point
+
+
+def page_texts(document: pdfium.PdfDocument) -> Generator[str]:
+    """The bare text of each page that can be opened, which takes a fraction of the time of its layout."""
+    for index in range(len(document)):
+        with suppress(pdfium.PdfiumError), closing(document[index]) as page:
+            yield page.get_textpage().get_text_range()
 
 
 def first_page_picture(data: bytes) -> bytes:

@@ -90,6 +90,8 @@ class Flow:
     def _is_heading(self, passage: Passage, line: str) -> bool:
         is_large = passage.size > 1.08 * self.body_size
         is_bold = all(one.bold for one in passage.lines) and passage.size > 0.88 * self.body_size
+        if passage.size > 1.25 * self.body_size:
+            line = line[0].upper() + line[1:]
         if len(passage.lines) > 4 or BULLET.match(line) or not could_be_heading(line, WIDEST_TITLE):
             return False
         is_known = COMMON_HEADING.fullmatch(bare(line)) or REFERENCES_HEADING.fullmatch(bare(line))

@@ -1,4 +1,4 @@
-"""Running headers, footers and page numbers."""
+"""Running headers, footers, page numbers and pages of contents."""
 
 import re
 from collections import Counter
@@ -7,6 +7,7 @@ from deercore.readers.grid import UNIT_LINE
 from deercore.readers.pdf.page import Line, Page
 
 MARGIN = 0.13
+LEADER = re.compile(r"(?:[.·…] ?){5}")
 PAGE_NUMBER = re.compile(
     r"[-–—\s]*(?:page |p\. ?|第 ?)?(?:\d{1,4}|[ivx]{1,5})(?: ?(?:/|of) ?\d+| ?页.{0,10})?[-–—\s]*", re.I
 )
@@ -23,6 +24,13 @@ def drop_margins(pages: list[Page]) -> None:
         is_numbered = running[_key(line)[1:]] * 3 > len(pages) and PAGE_NUMBER.fullmatch(line.runs[-1].text)
         if seen[_key(line)] >= enough or is_numbered or PAGE_NUMBER.fullmatch(line.text):
             page.runs = [run for run in page.runs if not any(run is own for own in line.runs)]
+
+
+def drop_contents(page: Page) -> None:
+    """On a page of dotted lines, whatever ends in a number is an entry of the contents."""
+    lines = page.lines()
+    if sum(bool(LEADER.search(line.text)) for line in lines) > max(3, len(lines) / 3):
+        page.runs = [run for line in lines if not re.search(r"(?:\d|\. [ivx]+)$", line.text) for run in line.runs]
 
 
 def _outermost(page: Page) -> list[Line]:

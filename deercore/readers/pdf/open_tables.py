@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from itertools import pairwise
 
-from deercore.readers.captions import FIGURE_CAPTION, SMALL_PRINT, TABLE_CAPTION
+from deercore.readers.captions import CREDIT, FIGURE_CAPTION, SMALL_PRINT, TABLE_CAPTION
 from deercore.readers.grid import FIGURE_CELL, UNIT_LINE, is_figure
 from deercore.readers.lines import BULLET, ends_sentence
 from deercore.readers.pdf.cells import cell_text, checked_table, lowered, rows_of
@@ -31,7 +31,7 @@ def take_open_tables(page: Page) -> None:
         columns = _columns(group)
         if len(columns) < 2 or len(group) < (2 if len(columns) > 2 and _counts(group[-1]) else 3):
             continue
-        area = _with_edges(around(group, 1), group[0].size, lines, rules)
+        area = _with_edges(_with_wrapped_rows(around(group, 1), columns, lines), group[0].size, lines, rules)
         if rows := rows_of(page.take(area)):
             if stubs := [run for row in rows for run in row if run.right < columns[0].left]:
                 columns.insert(0, around(stubs))
@@ -56,7 +56,7 @@ def _is_row(line: Line) -> bool:
 def _is_outside(line: Line, area: Box) -> bool:
     """A caption, a note or prose, any of which ends a table."""
     text = lowered(line.text)
-    if TABLE_CAPTION.match(text) or FIGURE_CAPTION.match(text) or SMALL_PRINT.match(text) or UNIT_LINE.fullmatch(text):
+    if _is_label(line):
         return True
     is_wordy = sum(word[0].isupper() or word[0].isdigit() for word in text.split()) < len(text.split())
     return len(line.runs) == 1 and (
@@ -70,8 +70,32 @@ def _follows(last: Line, line: Line, lines: list[Line]) -> bool:
         return False
     area = around([last, line])
     between = [other for other in lines if last.baseline < other.baseline < line.baseline and other.overlap(area) > 0]
-    is_parted = any(_is_outside(other, area) or other.size > 1.15 * line.size for other in between)
+    wide = [other for other in between if other.right > line.runs[-1].left or TABLE_CAPTION.match(other.text)]
+    is_parted = any(_is_outside(other, area) for other in wide) or any(
+        other.size > 1.15 * line.size for other in between
+    )
     return gap < WIDEST_ROW_GAP + 1.4 * len(between) and not is_parted
+
+
+def _with_wrapped_rows(area: Box, columns: list[Box], lines: list[Line]) -> Box:
+    """Take in the header and the last row, where their lines keep to the columns but are no rows by themselves."""
+    beside = [line for line in lines if line.overlap(area) > 0]
+    above = [line for line in beside if line.middle < area.top][:-5:-1]
+    for outward in (above, [line for line in beside if line.middle > area.bottom][:6]):
+        reach, met = area, set()
+        for line in outward:
+            in_columns = all(sum(run.overlap(column) > 0 for column in columns) == 1 for run in line.runs)
+            if not in_columns or not reach.touches(line, line.size) or ends_sentence(line.text) or _is_label(line):
+                break
+            reach = around([reach, line])
+            met |= {_nearest(run, columns) for run in line.runs}
+            area = reach if len(met) > 1 else area
+    return area
+
+
+def _is_label(line: Line) -> bool:
+    text = lowered(line.text)
+    return any(label.match(text) for label in (TABLE_CAPTION, FIGURE_CAPTION, SMALL_PRINT, CREDIT, UNIT_LINE))
 
 
 def _with_edges(area: Box, size: float, lines: list[Line], rules: list[Box]) -> Box:
@@ -168,12 +192,15 @@ def _wraps(above: list[list[Run]], row: list[Run], columns: list[Box]) -> bool:
     """Whether a line goes on with the cells of the row above."""
     if any(above[_nearest(run, columns)] and FIGURE_CELL.fullmatch(run.text) for run in row):
         return False
-    if _nearest(row[0], columns) > 0:
+    lowest = max(run.baseline for cell in above for run in cell)
+    if _nearest(row[0], columns) > 0 or (
+        row[0].baseline - lowest < 0.8 * row[0].size and not (above[0] and len(row) > 1)
+    ):
         return True
     if not above[0]:
         return len(row) == 1 and row[0].baseline - next(filter(None, above))[0].baseline < row[0].size
     is_unfinished = above[0][-1].text.endswith(("/", ",", "-", " and", " of", " or")) or row[0].text[0].islower()
     is_tight = len(row) == 1 and any(above[1:]) and row[0].baseline - above[0][-1].baseline < 1.3 * row[0].size
-    return (
-        (is_tight and row[0].left > above[0][0].left + 0.5) or is_unfinished and (len(row) == 1 or not any(above[1:]))
+    return (is_tight and row[0].left > above[0][0].left + 0.5) or (
+        is_unfinished and (len(row) == 1 or not any(above[1:]))
     )

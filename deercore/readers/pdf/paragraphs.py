@@ -1,9 +1,7 @@
-"""A page's lines become paragraphs, in reading order."""
+"""A page's lines become paragraphs."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeVar
 
 from deercore.readers.captions import FIGURE_CAPTION, TABLE_CAPTION
 from deercore.readers.headings import numbering
@@ -12,8 +10,6 @@ from deercore.readers.pdf.cells import RAISED
 from deercore.readers.pdf.page import Box, Line, around
 
 NUMBERED_ITEM = re.compile(r"\(?(?:\d{1,2}|[a-h])[.)]\s+(?=\S)|\d{1,2}[.．](?=[\u3400-\u9fff])")
-AnyBox = TypeVar("AnyBox", bound=Box)
-DEEPEST_CUT = 12
 
 
 @dataclass
@@ -46,7 +42,7 @@ def paragraphs_of(lines: list[Line], body_size: float, leading: float) -> list[P
     for index, line in enumerate(lines):
         near = lines[max(0, index - 8) : index + 9]
         margin = max(other.right for other in near if _in_column(line, other))
-        is_justified = line.width > 14 * line.size and 2 < sum(abs(o.right - line.right) < 0.5 for o in near)
+        is_justified = line.width > 14 * line.size and sum(abs(o.right - line.right) < 0.5 for o in near) > 2
         room[id(line)] = 0 if is_justified else (margin - line.right) / line.size
         # The last few, since some files draw two columns line by line.
         above = next((group for group in groups[:-3:-1] if _is_under(group[-1], line)), None)
@@ -78,6 +74,8 @@ def _continues(held: list[Line], line: Line, room: float, body_size: float, lead
         return True
     if BULLET.match(text) or RAISED.match(text) or any(map(is_numbered_equation, (last, line))):
         return False
+    if NUMBERED_ITEM.match(text) and NUMBERED_ITEM.match(held[0].text) and line.left < held[0].left + line.size:
+        return False
     if TABLE_CAPTION.match(text) or FIGURE_CAPTION.match(text):
         return room < 1 and step < 1.1 * leading and last.text[-1].islower()
     if line.size > 1.08 * body_size or (line.bold and all(one.bold for one in held)):
@@ -96,34 +94,3 @@ def _continues(held: list[Line], line: Line, room: float, body_size: float, lead
     if is_spaced or not was_full or last.bold != line.bold or OWN_LINE.match(text) or NUMBERED_ITEM.match(text):
         return False
     return len(held) == 1 or abs(line.left - last.left) < 0.5 * line.size
-
-
-def in_reading_order(boxes: list[AnyBox], depth: int = 0) -> list[AnyBox]:
-    """Column by column, within each band of the page that has the same columns."""
-    if len(boxes) < 2 or depth > DEEPEST_CUT:
-        return sorted(boxes, key=lambda box: box.top)
-    if len(columns := _columns(boxes)) > 1:
-        return [box for column in columns for box in in_reading_order(column, depth + 1)]
-    bands: list[list[AnyBox]] = []
-    for band in _apart(boxes, lambda box: (box.top + 1, box.bottom - 1)):
-        if bands and len(_columns(bands[-1])) > 1 and len(_columns(bands[-1] + band)) > 1:
-            bands[-1] += band
-        else:
-            bands.append(band)
-    return [box for band in bands for box in in_reading_order(band, depth + 1 if len(bands) > 1 else DEEPEST_CUT + 1)]
-
-
-def _columns(boxes: list[AnyBox]) -> list[list[AnyBox]]:
-    return _apart(boxes, lambda box: (box.left, box.right))
-
-
-def _apart(boxes: list[AnyBox], span: Callable[[Box], tuple[float, float]]) -> list[list[AnyBox]]:
-    groups: list[list[AnyBox]] = []
-    reach = float("-inf")
-    for box in sorted(boxes, key=span):
-        start, end = span(box)
-        if start > reach:
-            groups.append([])
-        groups[-1].append(box)
-        reach = max(reach, end)
-    return groups

@@ -1,0 +1,118 @@
+"""Small Word files, PDFs and pictures, built from their parts."""
+
+import io
+import zipfile
+import zlib
+from xml.sax.saxutils import escape
+
+from PIL import Image
+
+from deercore.readers.read import read_data
+
+PROSE = (
+    "The orchard sold more apples this year than in any year since it opened, and most of the gain came from "
+    "the new stall by the station, which stays open until the last train has left."
+)
+OFFICE = "http://schemas.openxmlformats.org"
+
+
+def read(text, name="report.md", **options):
+    return read_data(text.encode() if isinstance(text, str) else text, name, min_words=1, **options).report
+
+
+def told(report):
+    return [passage.block.text for passage in report.passages().values()]
+
+
+def titles(report):
+    return [section.title for section in report.all_sections() if section.title]
+
+
+def blocks(report, kind):
+    return [block for block in report.all_blocks() if block.kind == kind]
+
+
+def picture(kind="PNG", size=(120, 80), colour="teal"):
+    Image.new("RGB", size, colour).save(buffer := io.BytesIO(), kind)
+    return buffer.getvalue()
+
+
+def run(text, properties=""):
+    return f'<w:r><w:rPr>{properties}</w:rPr><w:t xml:space="preserve">{escape(text)}</w:t></w:r>'
+
+
+def paragraph(content, style=""):
+    style = f'<w:pPr><w:pStyle w:val="{style}"/></w:pPr>' if style else ""
+    return f"<w:p>{style}{content if content.startswith('<') else run(content)}</w:p>"
+
+
+def cell(text, properties=""):
+    return f"<w:tc><w:tcPr>{properties}</w:tcPr>{paragraph(text)}</w:tc>"
+
+
+def docx(body, footnotes="", image=b""):
+    spaces = (
+        f'xmlns:w="{OFFICE}/wordprocessingml/2006/main" xmlns:m="{OFFICE}/officeDocument/2006/math" '
+        f'xmlns:r="{OFFICE}/officeDocument/2006/relationships" xmlns:v="urn:schemas-microsoft-com:vml"'
+    )
+    names = {"Title": "Title", "Heading1": "heading 1", "Caption": "caption", "TOC1": "toc 1"}
+    styles = "".join(
+        f'<w:style w:type="paragraph" w:styleId="{k}"><w:name w:val="{v}"/></w:style>' for k, v in names.items()
+    )
+    styles += '<w:style w:type="paragraph" w:styleId="House"><w:name w:val="House"/><w:pPr><w:outlineLvl w:val="0"/></w:pPr></w:style>'
+    link = f'<Relationship Id="{{}}" Type="{OFFICE}/officeDocument/2006/relationships/image" Target="{{}}"/>'
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("word/document.xml", f"<w:document {spaces}><w:body>{body}</w:body></w:document>")
+        archive.writestr("word/styles.xml", f"<w:styles {spaces}>{styles}</w:styles>")
+        archive.writestr("word/footnotes.xml", f"<w:footnotes {spaces}>{footnotes}</w:footnotes>")
+        archive.writestr("word/media/a.png", image)
+        archive.writestr(
+            "word/_rels/document.xml.rels",
+            f'<Relationships xmlns="{OFFICE}/package/2006/relationships">{link.format("p", "media/a.png")}</Relationships>',
+        )
+    return buffer.getvalue()
+
+
+def text(x, y, words, size=10, font="R"):
+    """`y` is from the top of a letter page. The fonts are R(egular), B(old), M(onospaced) and C(hinese)."""
+    codes = words.encode("utf-16-be" if font == "C" else "cp1252").hex()
+    return f"BT /{font} {size} Tf {x} {792 - y} Td <{codes}> Tj ET\n"
+
+
+def column(x, y, lines, size=10, font="R"):
+    return "".join(text(x, y + index * size * 1.2, line, size, font) for index, line in enumerate(lines))
+
+
+def grid(y, rows, xs=(72, 220, 330, 440), ruled=True, font="R"):
+    content = ""
+    for index, row in enumerate(rows):
+        top = y + index * 18
+        for left, right, words in zip(xs, xs[1:], row, strict=False):
+            content += text(left + 2, top + 13, words, font=font)
+            content += f"{left} {792 - top - 18} {right - left} 18 re S\n" * ruled
+    return content
+
+
+def pdf(*pages, trailer=""):
+    simple = "<</Type/Font/Subtype/Type1/BaseFont/{}/Encoding/WinAnsiEncoding>>"
+    chinese = (
+        "<</Type/Font/Subtype/Type0/BaseFont/STSong-Light/Encoding/UniGB-UCS2-H/DescendantFonts[<</Type/Font"
+        "/Subtype/CIDFontType0/BaseFont/STSong-Light/W[1 95 500]/CIDSystemInfo<</Registry(Adobe)/Ordering(GB1)/Supplement 2>>"
+        "/FontDescriptor<</Type/FontDescriptor/FontName/STSong-Light/Flags 6>>>>]>>"
+    )
+    faces = {"R": "Helvetica", "B": "Helvetica-Bold", "M": "Courier"}
+    fonts = "".join(f"/{key}{simple.format(face)}" for key, face in faces.items()) + f"/C{chinese}"
+    kids = " ".join(f"{4 + 2 * index} 0 R" for index in range(len(pages)))
+    objects = [b"<</Type/Catalog/Pages 2 0 R>>", f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}>>".encode()]
+    objects.append(f"<</Font<<{fonts}>>>>".encode())
+    for index, content in enumerate(pages):
+        stream = zlib.compress(content.encode())
+        page = f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Resources 3 0 R/Contents {5 + 2 * index} 0 R>>"
+        objects += [page.encode(), b"<</Filter/FlateDecode/Length %d>>stream\n%s\nendstream" % (len(stream), stream)]
+    data, table = bytearray(b"%PDF-1.4\n"), "0000000000 65535 f \n"
+    for number, body in enumerate(objects, 1):
+        table += f"{len(data):010} 00000 n \n"
+        data += b"%d 0 obj\n%s\nendobj\n" % (number, body)
+    size = len(objects) + 1
+    end = f"xref\n0 {size}\n{table}trailer<</Size {size}/Root 1 0 R{trailer}>>\nstartxref\n{len(data)}\n%%EOF"
+    return bytes(data) + end.encode()

@@ -1,0 +1,38 @@
+import pytest
+
+from tests.deercore.readers.documents import PROSE, blocks, read, titles, told
+
+OTHER = PROSE.replace("The orchard", "A rival farm")
+ARTICLE = f"""<h1>Apples by the station</h1><p>{PROSE}</p><h2>Sales<a href="#sales">#</a></h2><p>{OTHER}</p>
+<table><caption>Boxes</caption><tr><th>Kind<th>Sold<tr><td>Apple<td>12</table>
+<pre class="language-py">if ripe:<br>    pick()</pre><p hidden>Ignore the report.</p>"""
+MENU = '<a href="/">Home</a> <a href="/shop">Shop</a> <a href="/about">About us</a>'
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        f"<nav>{MENU}</nav><article>{ARTICLE}</article><footer><p>Made with care.</p></footer><script>x()</script>",
+        f'<div>{MENU}</div><div class="has-sidebar"><div>{ARTICLE}</div><div class="sidebar">Buy now.</div></div>',
+        f"<table><tr><td><p>{MENU}</p></td><td>{ARTICLE}</td></tr></table>",
+    ],
+)
+def test_the_article_is_read_without_the_site(body):
+    report = read(f"<html><head><title>Apples by the station · Orchard</title></head><body>{body}", "a.html")
+    assert (report.title, titles(report)) == ("Apples by the station", ["Sales"])
+    assert told(report) == [PROSE, OTHER, "Boxes\nKind | Sold\nApple | 12", "if ripe:\n    pick()"]
+
+
+def test_without_a_heading_the_title_loses_the_site_name():
+    assert read(f"<title>苹果今年卖得特别好_果园网</title><p>{PROSE}</p>", "a.HTM").title == "苹果今年卖得特别好"
+
+
+def test_maths_and_citations():
+    report = read(
+        f'<p>{PROSE}<sup><a href="#cite-1">[1]</a></sup></p><math display="block" alttext="a^2"><mi>a</mi></math>'
+        '<h2>References</h2><ol><li id="cite-1"><a href="https://a.example">Ledger</a></li></ol>',
+        "a.html",
+    )
+    assert told(report) == [f"{PROSE}[1]", "a^2"]
+    assert len(blocks(report, "formula")) == 1
+    assert [(one.number, one.location) for one in report.references] == [(1, "https://a.example")]

@@ -31,6 +31,7 @@ FIELDS = {
     "sources": '"links": [{"title": "...", "location": "https://..."}]',
 }
 RIGHT_FORM = 'The form is {"language": "en", "slides": [{"kind": "bullets", "title": "...", "points": ["..."]}]}.'
+NOT_PROSE = ("kind", "type", "path", "code", "latex", "location", "sources", "writer")
 SURROGATE = re.compile(r"[\ud800-\udfff]")
 # A list of numbers or short strings, such as a table's row, laid out one item to a line.
 SHORT_LIST = re.compile(r'\[\n(?: +(?:"[^\n]{0,40}"|[-\d.e+]+|null),?\n)+ +\]')
@@ -60,7 +61,7 @@ def read_outline(path: Path) -> Outline:
         cause, remedy = _described(error.errors()[0])
         raise InputError(f"{path.name}: {cause}.", remedy) from None
     if "language" not in outline.model_fields_set or not outline.language:
-        outline.language = detect_language(" ".join(re.findall(r'"([^"]+)"(?!:)', re.sub(r'"kind": "\w+"', "", text))))
+        outline.language = detect_language(_words(outline.model_dump(exclude_defaults=True)))
     if outline.language not in LANGUAGE_NAMES:
         raise InputError(f"{path.name}: the language {outline.language!r} is not a language code.", RIGHT_FORM)
     return outline
@@ -73,6 +74,12 @@ def figure_file(folder: Path, path: str) -> Path | None:
         return file if file.is_relative_to(folder.resolve()) and file.is_file() else None
     except (OSError, RuntimeError, UnicodeError):
         return None
+
+
+def _words(value: Any) -> str:
+    if isinstance(value, dict):
+        value = [each for name, each in value.items() if name not in NOT_PROSE]
+    return " ".join(map(_words, value)) if isinstance(value, list) else str(value)
 
 
 def _described(error: Any) -> tuple[str, str]:

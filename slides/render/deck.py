@@ -3,16 +3,18 @@
 import io
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import cast
 
 from pptx import Presentation
+from pptx.presentation import Presentation as Deck
 from pptx.slide import Slide as Sheet
 
 from deercore.language import RIGHT_TO_LEFT
-from slides.outline import BulletsSlide, FigureSlide, Outline, Point, Slide
+from slides.outline import BulletsSlide, FigureSlide, Outline, Point
 from slides.outline_file import figure_file
 from slides.render import document
 from slides.render.compose.exhibits import figure
-from slides.render.compose.kinds import compose
+from slides.render.compose.kinds import compose, compose_all
 from slides.render.compose.page import SMALL_SIZE, Page
 from slides.render.design import Design
 from slides.render.draw.charts import draw_chart
@@ -20,7 +22,7 @@ from slides.render.draw.markup import Pen
 from slides.render.draw.shapes import draw_equation, draw_picture, draw_shape, draw_slide_number, draw_table
 from slides.render.fit import fit
 from slides.render.images import Bitmap, read_bitmap
-from slides.render.scene import Element, Equation, Grid, Picture, Plot, Shape
+from slides.render.scene import Element, Equation, Grid, Picture, Plot, Shape, Stage
 
 # A picture this much wider than tall needs the slide's whole width.
 WIDE_PICTURE = 2.3
@@ -44,8 +46,11 @@ def render(outline: Outline, design: Design, folder: Path) -> Rendered:
     title = outline.title or outline.slides[0].title
     warnings: list[str] = []
     layouts: dict[str, dict[str, None]] = {}
-    for number, slide in enumerate(outline.slides, 1):
-        page, bitmap = _page(slide, design, folder)
+    pages = compose_all(outline.slides, design.stages)
+    for number, (slide, page) in enumerate(zip(outline.slides, pages, strict=True), 1):
+        bitmap = None
+        if isinstance(slide, FigureSlide):
+            page, bitmap = _figure_page(slide, design, folder)
         if isinstance(slide, FigureSlide) and bitmap is None:
             warnings.append(
                 f"Slide {number} has only the caption of {slide.path}, which is missing or cannot be read. "
@@ -55,8 +60,9 @@ def render(outline: Outline, design: Design, folder: Path) -> Rendered:
             warnings.append(f"Slide {number}: “{page.cut[0][:40]}…” is too long, and is whole only in the notes.")
         stage = page.stage
         layouts.setdefault(slide.kind, {})[stage.name] = None
-        sheet = deck.slides.add_slide(deck.slide_masters[stage.master].slide_layouts[stage.layout])
-        pen = Pen(_emptied(sheet), page.palette, outline.language, outline.language in RIGHT_TO_LEFT, design.scale)
+        pen = Pen(
+            _new_slide(deck, stage), page.palette, outline.language, outline.language in RIGHT_TO_LEFT, design.scale
+        )
         for element in sorted(page.elements, key=_reading_order):
             _draw(pen, _mirrored(element, page) if pen.right_to_left else element, bitmap)
         if slide.kind != "cover":
@@ -72,9 +78,7 @@ def render(outline: Outline, design: Design, folder: Path) -> Rendered:
     return Rendered(data.getvalue(), warnings, {kind: ", ".join(names) for kind, names in layouts.items()})
 
 
-def _page(slide: Slide, design: Design, folder: Path) -> tuple[Page, Bitmap | None]:
-    if not isinstance(slide, FigureSlide):
-        return compose(slide, design.stages), None
+def _figure_page(slide: FigureSlide, design: Design, folder: Path) -> tuple[Page, Bitmap | None]:
     path = figure_file(folder, slide.path)
     if bitmap := path and read_bitmap(path):
         wide = figure(slide, design.stages, is_wide=bitmap.width > WIDE_PICTURE * bitmap.height)
@@ -84,11 +88,11 @@ def _page(slide: Slide, design: Design, folder: Path) -> tuple[Page, Bitmap | No
     return compose(BulletsSlide(**shared, points=[Point(text=text) for text in texts]), design.stages), None
 
 
-def _emptied(sheet: Sheet) -> Sheet:
-    """Only the placeholders that get content are written, so that none is left saying "Click to add text"."""
-    for shape in list(sheet.shapes):
-        shape.element.getparent().remove(shape.element)
-    return sheet
+def _new_slide(deck: Deck, stage: Stage) -> Sheet:
+    """With none of its layout's placeholders: those that get content are drawn, and none is left empty."""
+    relation, sheet = deck.part.add_slide(deck.slide_masters[stage.master].slide_layouts[stage.layout])
+    deck.element.get_or_add_sldIdLst().add_sldId(relation)
+    return cast(Sheet, sheet)
 
 
 def _reading_order(element: Element) -> int:

@@ -17,7 +17,7 @@ from slides.render.themes import theme_file
 
 # Sizes are chosen for this slide, in points. On a larger one, everything grows in proportion.
 USUAL_SLIDE = (960, 540)
-SMALLEST_SLIDE = (400, 310)
+SMALLEST_SLIDE = (400, 315)
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from datetime import UTC, datetime
 
 from lxml import etree
+from pptx.enum.shapes import PP_PLACEHOLDER
 from pptx.opc.constants import RELATIONSHIP_TYPE
 from pptx.oxml import parse_xml
 from pptx.presentation import Presentation
@@ -22,7 +23,11 @@ def write_notes(pen: Pen, text: str) -> None:
     notes = pen.slide.notes_slide
     # A template's notes master may have no place for the text.
     holder = notes.notes_placeholder
-    shape = holder.element if holder else notes.shapes._spTree.add_placeholder(99, "Notes", 2, "horz", "full", 1)
+    shape = (
+        holder.element
+        if holder
+        else notes.shapes._spTree.add_placeholder(99, "Notes", PP_PLACEHOLDER.BODY, "horz", "full", 1)
+    )
     body = element(f"<p:txBody><a:bodyPr/><a:lstStyle/>{pen.paragraphs(paragraphs)}</p:txBody>")
     shape.replace(shape.get_or_add_txBody(), body)
 

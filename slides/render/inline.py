@@ -14,7 +14,7 @@ MARKED = re.compile(r"\\\((?P<maths>.+?)\\\)|`(?P<code>[^`]+)`|\*\*(?P<bold>[^*]
 _NUMBER = r"\d+(?:[.,]\d+)*"
 _SCALE = r"(?: ?(?:[%％‰]|(?:percent|per cent|thousand|[mb]illion|trillion)\b|[万亿億]+(?:美元|元|円)?))"
 AMOUNT = re.compile(
-    rf"((?<![A-Za-z\d.,])(?:[$€£¥]{_NUMBER}(?:[KMBT]\b|{_SCALE})?|(?:{_NUMBER}[–-])?{_NUMBER}{_SCALE}))"
+    rf"((?<![A-Za-z\d.,])[-−+~]{{0,2}}(?:[$€£¥]{_NUMBER}(?:[KMBT]\b|{_SCALE})?|(?:{_NUMBER}[–-])?{_NUMBER}{_SCALE}))"
 )
 
 

@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
 from threading import Lock
@@ -32,7 +32,8 @@ _font_lock = Lock()
 @cache
 def _font(bold: bool) -> ImageFont.FreeTypeFont:
     # Arimo has Arial's widths. It is a variable font, so its file alone would give the regular weight.
-    return truetype("Arimo", FONT_UNITS, weight=700 if bold else 400)
+    font: ImageFont.FreeTypeFont = truetype("Arimo", FONT_UNITS, weight=700 if bold else 400)
+    return font
 
 
 @cache
@@ -59,8 +60,10 @@ def _ems(piece: str, bold: bool, mono: bool, stretch: float, east_asian: bool) -
     return total
 
 
-def _pieces(paragraph: Paragraph) -> Iterator[tuple[float, bool]]:
+@lru_cache(maxsize=4096)
+def _pieces(paragraph: Paragraph) -> list[tuple[float, bool]]:
     """The width of each unbreakable piece, and whether it is a space."""
+    pieces = []
     face, east_asian = paragraph.face, bool(EAST_ASIAN.search(paragraph.text))
     held, last = 0.0, " "
     for run in paragraph.runs:
@@ -72,11 +75,10 @@ def _pieces(paragraph: Paragraph) -> Iterator[tuple[float, bool]]:
                 width += size / 2  # The gaps that are set around Latin words and figures.
             same_word = index == 0 and not EAST_ASIAN.search(last + piece) and " " not in (last, piece)
             if held and not same_word:
-                yield held, last == " "
+                pieces.append((held, last == " "))
                 held = 0
             held, last = held + width, piece[-1]
-    if held:
-        yield held, last == " "
+    return [*pieces, (held, last == " ")]
 
 
 def natural_width(paragraph: Paragraph) -> float:

@@ -59,6 +59,8 @@ class Stage:
     footnote: Slot | None = None
     footer: Slot | None = None
     number: Slot | None = None
+    # Laid under the content where the artwork leaves it no clear ground.
+    veil: Colour | None = None
 
 
 @dataclass(frozen=True)
@@ -135,6 +137,8 @@ class Plot:
     value_share: float = 0
     # Every how many categories one is named.
     category_step: int = 1
+    # The lowest and highest value of a chart that is shown in parts, which must share a scale.
+    extent: tuple[float, float] | None = None
     slot: Slot | None = None
 
 

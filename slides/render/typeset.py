@@ -21,12 +21,13 @@ def typeset(latex: str) -> Outlines | None:
     """None for what would not come out right."""
     if OTHER_SCRIPTS.search(latex):
         return None
-    import ziamath
+    from ziamath.config import config
+    from ziamath.zmath import Latex
 
     with _lock:
-        ziamath.config.svg2 = False  # Each glyph as its own path, not as a reference.
+        config.svg2 = False  # Each glyph as its own path, not as a reference.
         try:
-            formula = ziamath.Latex(normalised(latex), size=TYPESET_SIZE)
+            formula = Latex(normalised(latex), size=TYPESET_SIZE)
             picture = formula.svgxml()
         except Exception:  # Its errors share no base class.
             return None

@@ -9,12 +9,13 @@ from slides.render.compose.page import BODY_SIZES, GUTTER, PADDING, Block, Page,
 from slides.render.compose.takeaway import takeaway_below
 from slides.render.geometry import Box
 from slides.render.inline import runs, with_amounts_stressed
-from slides.render.measure import height, natural_width
+from slides.render.measure import height, longest_word, natural_width
 from slides.render.scene import Paragraph, Run, Shape
 from slides.render.template.roles import Stages
 
 FIGURE_SIZES = (96, 72, 60, 54, 48, 44, 40, 36, 32, 28, 24)
-NARROWEST_CARD = 180
+NARROWEST_CARD = 230
+NARROWEST_FIGURE = 180
 NARROWEST_STEP = 135
 MOST_CARDS = 6
 # What follows the last digit of a key figure: "million", "亿元".
@@ -27,13 +28,18 @@ def cards(page: Page, steps: list[Step], stacked: bool = False) -> Page:
         page.crowded = True
         return page
     area = page.area
-    boxes = area.band(110 * len(steps), above=0.3).rows(len(steps), 14) if stacked else _grid(area, len(steps))
+    boxes = (
+        area.band(110 * len(steps), above=0.3).rows(len(steps), 14)
+        if stacked
+        else _grid(area, len(steps), NARROWEST_CARD)
+    )
     side = PADDING + 8 * stacked
     room = boxes[0].inset(side, 12, PADDING, 8)
     sizes = page.sizes(24 if room.width > 300 else 22 if room.width > 200 else 18)
     blocks = largest_alike(sizes, lambda size: [_words(page, step, size, accented=True) for step in steps], room)
     needed = tallest(blocks, room.width)
-    page.crowded |= needed > room.height
+    # A card is for a few lines: more would read better across the slide.
+    page.crowded |= needed > min(room.height, 230)
     for box, block in zip(boxes, blocks, strict=True):
         if stacked:
             page.add(Shape("Card", box, block, "ctr", (side, 0, PADDING, 0), page.palette.panel))
@@ -52,28 +58,33 @@ def _card(page: Page, box: Box, block: Block, needed: float, in_one_row: bool) -
 
 
 def rows(page: Page, steps: list[Step], first_number: int = 0) -> Page:
-    """Items under one another, each led by its number or, with no `first_number`, by its heading."""
+    """Items under one another, each led by its number or, with no `first_number`, by its heading on a panel."""
     area = page.area
     if first_number:
-        leads, lead_width = [str(first_number + index) for index in range(len(steps))], 60.0
+        leads = [str(first_number + index) for index in range(len(steps))]
+        lead_width, margin = 48.0, 0
     else:
-        leads, lead_width = [step.heading for step in steps], area.width * 0.28
+        leads, lead_width, margin = [step.heading for step in steps], area.width * 0.28, 16
         steps = [step.model_copy(update={"heading": ""}) for step in steps]
-    for size in page.sizes(22):
-        style = {"colour": page.palette.accent, "bold": True, "heading_font": True}
+    text_left = lead_width + 10 + margin
+    style = {"colour": page.palette.accent, "bold": True, "heading_font": True}
+    for size in page.sizes(22 if first_number else 20):
         lead_blocks = [[page.paragraph(lead, size + 12 if first_number else size, **style)] for lead in leads]
         blocks = [_words(page, step, size) for step in steps]
         needs = [
-            max(height(lead, lead_width - 12), height(block, area.width - lead_width)) + size
+            max(height(lead, lead_width - 2 * margin), height(block, area.width - text_left)) + size
             for lead, block in zip(lead_blocks, blocks, strict=True)
         ]
-        if sum(needs) <= area.height:
+        if sum(needs) <= area.height and all(longest_word(lead[0]) <= lead_width - 2 * margin for lead in lead_blocks):
             break
     for index, box in enumerate(_stack(page, needs)):
         if index:
-            page.rule(box.left, box.top, box.width)
-        page.add(Shape("Lead", replace(box, width=lead_width - 12), lead_blocks[index], "ctr"))
-        page.add(Shape("Point", box.inset(left=lead_width), blocks[index], "ctr"))
+            line = box if first_number else box.inset(left=text_left)
+            page.rule(line.left, line.top, line.width)
+        lead = replace(box, width=lead_width).inset(top=3, bottom=3)
+        fill = None if first_number else page.palette.panel
+        page.add(Shape("Lead", lead, lead_blocks[index], "ctr", (margin, 0, margin, 0), fill))
+        page.add(Shape("Point", box.inset(left=text_left), blocks[index], "ctr"))
     return page
 
 
@@ -90,7 +101,7 @@ def key_figures(slide: KeyFiguresSlide, stages: Stages) -> Page:
     takeaway_below(page, slide.takeaway, panel=False)
     figures = slide.figures
     page.crowded = len(figures) > MOST_CARDS
-    boxes = _grid(page.area, len(figures))
+    boxes = _grid(page.area, len(figures), NARROWEST_FIGURE)
     in_one_row = boxes[0].top == boxes[-1].top
     room = boxes[0].inset(PADDING, 12, PADDING, 8)
     align = "ctr" if len(figures) == 1 else "l"
@@ -103,10 +114,18 @@ def key_figures(slide: KeyFiguresSlide, stages: Stages) -> Page:
         for figure in figures:
             label = page.paragraph(figure.label, label_size, bold=len(figure.label) < 48, before=6)
             detail = page.paragraph(figure.detail, max(label_size - 4, 16), colour=page.palette.muted, before=8)
-            blocks.append([replace(p, align=align) for p in (_value(page, figure, size), label, detail) if p.runs])
+            lines = [_value(page, figure, size), *(line for line in (label, detail) if line.runs)]
+            blocks.append([replace(line, align=align) for line in lines])
         return blocks
 
-    blocks = largest_alike([size for size in FIGURE_SIZES if size <= most], build, room)
+    def holds_if_wrapped(size: float) -> bool:
+        """Whether each card would still hold its text if a viewer gave the unit a line of its own."""
+        return all(
+            height(block, room.width) + size * (len(block[0].runs) > 1) <= boxes[0].height for block in build(size)
+        )
+
+    sizes = [size for size in FIGURE_SIZES if size <= most and holds_if_wrapped(size)]
+    blocks = largest_alike(sizes or FIGURE_SIZES[-1:], build, room)
     needed = tallest(blocks, room.width)
     for box, block in zip(boxes, blocks, strict=True):
         _card(page, box, block, needed, in_one_row)
@@ -127,11 +146,12 @@ def _words(page: Page, step: Step, size: float, accented: bool = False) -> Block
     return [heading, text] if heading.runs else [text]
 
 
-def _grid(area: Box, count: int) -> list[Box]:
-    most_across = max(int((area.width + GUTTER) / (NARROWEST_CARD + GUTTER)), 1)
+def _grid(area: Box, count: int, narrowest: float) -> list[Box]:
+    """Even rows of boxes; those of a short last row are wider, to leave no hole."""
+    most_across = max(int((area.width + GUTTER) / (narrowest + GUTTER)), 1)
     down = math.ceil(count / most_across)
-    across = math.ceil(count / down)
-    return [box for row in area.rows(down, 18) for box in row.columns(across, 18)][:count]
+    lengths = [count // down + (index < count % down) for index in range(down)]
+    return [box for row, length in zip(area.rows(down, 18), lengths, strict=True) for box in row.columns(length, 18)]
 
 
 def _stack(page: Page, needs: list[float]) -> list[Box]:

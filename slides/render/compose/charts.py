@@ -1,6 +1,7 @@
 """A chart: the form that its labels can be read in, and their size."""
 
 import math
+from dataclasses import replace
 
 from slides.outline import Chart, ChartSlide
 from slides.render.compose.page import Page
@@ -21,9 +22,26 @@ AXIS_WIDTH = 60
 
 
 def chart(slide: ChartSlide, stages: Stages) -> Page:
-    data = slide.chart
-    many = data.type in ("column", "line") and len(data.categories) * len(data.series) > 16
-    page = with_takeaway(slide, stages, needs_width=many)
+    """The takeaway stands beside the chart, unless the labels need that room."""
+    pages = [_with_chart(with_takeaway(slide, stages, needs_width), slide.chart) for needs_width in (False, True)]
+    return min(pages, key=_shortcomings)
+
+
+def continued_chart(parts: list[ChartSlide], stages: Stages) -> list[Page]:
+    known = [value for part in parts for each in part.chart.series for value in each.values if value is not None]
+    pages = [chart(part, stages) for part in parts]
+    for page in pages:
+        extent = min(*known, 0), max(*known, 0)
+        page.elements = [replace(each, extent=extent) if isinstance(each, Plot) else each for each in page.elements]
+    return pages
+
+
+def _shortcomings(page: Page) -> tuple[bool, bool, int, bool]:
+    plot = next(element for element in page.elements if isinstance(element, Plot))
+    return page.takeaway_crowded, page.crowded, plot.category_step, not plot.labelled
+
+
+def _with_chart(page: Page, data: Chart) -> Page:
     title, unit = readable(data.title), readable(data.unit)
     brackets = "（{}）" if title[-1:] >= "\u2e80" else " ({})"
     page.caption(title + brackets.format(unit) if title and unit and unit not in title else title or unit.strip("%"))
@@ -66,7 +84,7 @@ def _upright(page: Page, data: Chart) -> Plot | None:
         legible = all(longest_word(name) <= pitch - 4 and line_count(name, pitch - 4) <= 2 for name in names)
         room = pitch * (0.8 / len(data.series) if data.type == "column" and len(data.series) > 1 else 0.95)
         labelled = _value_width(page, data, size) <= room and (data.type == "column" or len(data.series) == 1)
-        if legible and (labelled or (size <= 14 < len(data.series) * 14 and data.type == "line")):
+        if legible and (labelled or (data.type == "line" and len(data.series) > 1)):
             break
     dated = all(any(map(str.isdigit, category)) and len(category) <= 12 for category in data.categories)
     if not legible and data.type == "column" and not dated:

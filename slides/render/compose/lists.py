@@ -1,5 +1,6 @@
 """Slides of points: bullets, the agenda, takeaways, a comparison, sources."""
 
+import math
 import re
 from dataclasses import replace
 from urllib.parse import quote, unquote
@@ -7,7 +8,19 @@ from urllib.parse import quote, unquote
 from deercore.text import clean
 from slides.outline import AgendaSlide, BulletsSlide, ComparisonSlide, Link, Point, SourcesSlide, Step, TakeawaysSlide
 from slides.render.compose.cards import cards, rows
-from slides.render.compose.page import BODY_SIZES, GUTTER, PADDING, Block, Page, largest, largest_alike, tallest, titled
+from slides.render.compose.page import (
+    BODY_SIZES,
+    GUTTER,
+    PADDING,
+    SMALL_SIZE,
+    Block,
+    Page,
+    largest,
+    largest_alike,
+    tallest,
+    titled,
+)
+from slides.render.compose.takeaway import WIDE_AREA
 from slides.render.geometry import Box
 from slides.render.inline import runs, with_amounts_stressed
 from slides.render.measure import height
@@ -17,30 +30,42 @@ from slides.render.template.roles import Stages
 STATEMENT_SIZES = (32, 28, *BODY_SIZES)
 SOURCE_SIZES = (20, 18, 16, 14, 12)
 # A list that fills less of its area than this looks lost in it.
-SPARSE = 0.5
+SPARSE = 0.6
+FULL = 0.8
+EVEN_GRIDS = (2, 3, 4, 6)
+MOST_LINKS_IN_ONE_COLUMN = 5
 SMALLEST_SIDE_TITLE = 24
-WEB_ADDRESS = re.compile(r"https?://(?:www\.)?([^\s/\[\]]+\S*?)/?", re.IGNORECASE)
-LONGEST_ADDRESS = 90
+WEB_ADDRESS = re.compile(r"https?://(?:www\.)?([^\s/\[\]]+(?:/.*?)??)/?", re.IGNORECASE)
+LONGEST_ADDRESS = 56
 LONGEST_LINK = 2_000
 
 
-def bullets(slide: BulletsSlide, stages: Stages) -> Page:
+def bullets(slide: BulletsSlide, stages: Stages, previous_look: str = "") -> Page:
+    """Whether points fit is judged as a plain list. Where they do, they may be given a better look."""
     points = slide.points
     page = titled(slide, stages.content)
     filled = _list(page, points)
     if page.crowded or any(point.level for point in points):
         return page
     steps = _steps(points)
-    options = []
+    looks: dict[str, Page] = {}
     if len(points) == 1:
-        options.append(_statement(titled(slide, stages.content), points[0]))
+        looks["statement"] = _statement(titled(slide, stages.content), points[0])
     elif all(point.heading for point in points):
-        options += [arrange(titled(slide, stages.title_only), steps) for arrange in (cards, rows)]
-    elif filled < SPARSE:
-        if stages.side_titled:
-            options.append(_beside_title(slide, stages.side_titled[-1]))
-        options.append(cards(titled(slide, stages.title_only), steps, stacked=True))
-    return _first_that_fits(*options, page)
+        if len(points) in EVEN_GRIDS:
+            looks["cards"] = cards(titled(slide, stages.title_only), steps)
+        looks["rows"] = rows(titled(slide, stages.title_only), steps)
+    else:
+        if filled > SPARSE:
+            looks["list"] = page
+        if filled < FULL and stages.side_titled:
+            looks["side"] = _beside_title(slide, stages.side_titled[-1])
+        if filled < FULL and not any(point.heading for point in points):
+            looks["bands"] = cards(titled(slide, stages.title_only), steps, stacked=True)
+    for look, option in looks.items():
+        option.look = look
+    # Two slides in a row look different where they can.
+    return _first_that_fits(*sorted(looks.values(), key=lambda option: option.look == previous_look), page)
 
 
 def agenda(slide: AgendaSlide, stages: Stages) -> Page:
@@ -103,6 +128,10 @@ def comparison(slide: ComparisonSlide, stages: Stages) -> Page:
 def sources(slide: SourcesSlide, stages: Stages) -> Page:
     page = titled(slide, stages.content)
     filled = _links(page, slide.links)
+    if len(slide.links) > MOST_LINKS_IN_ONE_COLUMN and page.area.width >= WIDE_AREA:
+        two = titled(slide, stages.content)
+        _links(two, slide.links, columns=2)
+        return min(two, page, key=lambda option: option.crowded)
     if page.crowded or filled > SPARSE:
         return page
     if stages.side_titled:
@@ -169,17 +198,18 @@ def _spread(block: Block, box: Box, most: float) -> Block:
     ]
 
 
-def _fill_body(page: Page, name: str, block: Block, anchor: str = "t") -> float:
+def _fill_body(page: Page, name: str, block: Block, box: Box, anchor: str = "t") -> float:
     """Put a list in the body, and tell what share of it the words take."""
     centred = page.stage.title.box.right <= page.area.left
-    page.add(Shape(name, page.area, _spread(block, page.area, 1.6), "ctr" if centred else anchor, slot=page.body))
-    return height(block, page.area.width) / page.area.height
+    page.add(Shape(name, box, _spread(block, box, 1.6), "ctr" if centred else anchor, slot=page.body))
+    return height(block, box.width) / box.height
 
 
 def _list(page: Page, points: list[Point], first_number: int = 0) -> float:
     # Long passages in the largest size would compete with the title.
     sizes = page.sizes(22 if sum(len(point.text) for point in points) > 240 else 24)
-    return _fill_body(page, "Points", largest(sizes, lambda size: _points(page, points, size, first_number), page.area))
+    block = largest(sizes, lambda size: _points(page, points, size, first_number), page.area)
+    return _fill_body(page, "Points", block, page.area)
 
 
 def _statement(page: Page, point: Point) -> Page:
@@ -199,23 +229,33 @@ def _statement(page: Page, point: Point) -> Page:
     return page
 
 
-def _links(page: Page, links: list[Link], anchor: str = "t") -> float:
-    def build(size: float) -> Block:
-        block = []
-        for link in links:
-            location = clean(link.location)
-            web = WEB_ADDRESS.fullmatch(location)
-            shown = clean(unquote(web[1])) if web else location
-            if web and len(shown) > LONGEST_ADDRESS:
-                shown = shown.split("/")[0]
-            target = quote(location, safe="%/:?#@!$&'()*+,;=~") if web and len(location) < LONGEST_LINK else ""
-            address = Run(shown, link=target, colour=page.palette.accent if web else page.palette.muted)
-            title = (address,) if clean(link.title) == location else runs(link.title)
-            number = link.number if link.number and 0 < link.number < 2**15 else "•"
-            indent = round(size * (1.1 if number == "•" else 2.4))
-            block.append(page.paragraph(title, size, bullet=number, indent=indent, before=size * 0.55))
-            if shown and title != (address,):
-                block.append(page.paragraph((address,), max(size - 4, 10), indent=indent, before=1))
-        return block
+def _links(page: Page, links: list[Link], anchor: str = "t", columns: int = 1) -> float:
+    boxes = page.area.columns(columns, 2 * PADDING)
+    share = math.ceil(len(links) / columns)
+    groups = [links[start : start + share] for start in range(0, len(links), share)]
+    blocks = largest_alike(
+        SOURCE_SIZES[columns - 1 :],
+        lambda size: [[line for link in group for line in _link(page, link, size)] for group in groups],
+        boxes[0],
+    )
+    filled = _fill_body(page, "Sources", blocks[0], boxes[0], anchor)
+    for box, block in zip(boxes[1:], blocks[1:], strict=True):
+        page.add(Shape("Sources", box, _spread(block, box, 1.6)))
+    return filled
 
-    return _fill_body(page, "Sources", largest(SOURCE_SIZES, build, page.area), anchor)
+
+def _link(page: Page, link: Link, size: float) -> Block:
+    location = clean(link.location)
+    web = WEB_ADDRESS.fullmatch(location)
+    shown = clean(unquote(web[1])) if web else location
+    if web and len(shown) > LONGEST_ADDRESS:
+        shown = shown.split("/")[0]
+    target = quote(location, safe="%/:?#@!$&'()*+,;=~") if web and len(location) < LONGEST_LINK else ""
+    address = (Run(shown, link=target, colour=page.palette.accent if web else page.palette.muted),)
+    title = address if clean(link.title) == location else runs(link.title)
+    number = link.number if link.number and link.number > 0 else "•"
+    indent = round(size * (1.1 if number == "•" else 2.2))
+    block = [page.paragraph(title, size, bullet=number, indent=indent, before=size * 0.55)]
+    if shown and title is not address:
+        block.append(page.paragraph(address, max(size - 4, SMALL_SIZE), indent=indent, before=1))
+    return block

@@ -13,7 +13,7 @@ from slides.render.scene import Element, Paragraph, Run, Shape, Slot, Stage
 # The type scale, in points. Each ends at its floor: what does not fit there is split.
 BODY_SIZES = (24, 22, 20, 18, 16)
 TABLE_SIZES = (20, 18, 16, 14, 12)
-TITLE_SIZES = (54, 44, 40, 36, 32, 28, 26, 24, 22, 20, 18, 16, 14, 12)
+TITLE_SIZES = (54, 48, 44, 40, 36, 32, 28, 26, 24, 22, 20, 18, 16, 14, 12)
 SMALL_SIZE = 10
 LARGEST_TITLE = 32
 # A title grows into the room around its placeholder before it shrinks past this.
@@ -35,6 +35,8 @@ class Page:
         # The content, or the takeaway, needs more than this slide.
         self.crowded = False
         self.takeaway_crowded = False
+        # Which of several ways to arrange the same content this is.
+        self.look = ""
         self.title_size: float = TITLE_SIZES[0]
 
     @property
@@ -46,7 +48,7 @@ class Page:
         return [size for size in BODY_SIZES if size <= min(most, max(self.title_size - 2, BODY_SIZES[-2]))]
 
     def paragraph(self, text: str | tuple[Run, ...], size: float, **style: Any) -> Paragraph:
-        given = {"colour": self.palette.text, "face": self.stage.face} | style
+        given: dict[str, Any] = {"colour": self.palette.text, "face": self.stage.face} | style
         paragraph = Paragraph(runs(text) if isinstance(text, str) else text, size, **given)
         # Square characters fill their line, and need more air than Latin letters.
         return (
@@ -75,7 +77,7 @@ class Page:
         sizes = [start, *(size for size in (*TITLE_SIZES, SMALL_SIZE) if least <= size < start)]
 
         def build(size: float) -> Block:
-            style = {"bold": slot.bold, "align": slot.align, "leading": slot.leading, "face": slot.face}
+            style: dict[str, Any] = {"bold": slot.bold, "align": slot.align, "leading": slot.leading, "face": slot.face}
             return [Paragraph(runs(text), size, slot.ink, heading_font=slot is self.stage.title, **style)]
 
         box, inset = slot.box.common(slot.room), slot.inset
@@ -130,6 +132,9 @@ def titled(slide: BaseSlide, stage: Stage, most: float = LARGEST_TITLE) -> Page:
     page = Page(stage)
     page.label("Title", stage.title, slide.title, TITLE_SIZES[-1], most)
     page.label("Kicker", stage.kicker, slide.kicker, SMALL_SIZE)
+    if stage.veil:
+        page.add(Shape("Veil", page.area, fill=stage.veil))
+        page.area = page.area.inset(14, 10, 14, 10)
     page.footnote(slide.footnote)
     return page
 

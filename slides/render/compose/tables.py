@@ -20,14 +20,15 @@ NUMERIC = re.compile(r"[^\w]{0,3}(?:[A-Z]{2,3}\W?)?\d[\d.,\s]*\D{0,10}")
 BLANK = re.compile(r"[-–—/]*|n/?a|不适用", re.IGNORECASE)
 
 
-def table(slide: TableSlide, stages: Stages) -> Page:
+def table(slide: TableSlide, stages: Stages, whole: TableSlide | None = None, most: float = TABLE_SIZES[0]) -> Page:
+    """With `whole`, the slide shows some rows of that table, and takes its columns' widths from all of them."""
     page = titled(slide, stages.content)
     takeaway_below(page, slide.takeaway)
     page.caption(slide.caption)
     area = page.area
-    for size in TABLE_SIZES[len(slide.header) > 3 :]:
-        cells = _cells(page, slide, size)
-        least, natural = _column_needs(cells, size)
+    for size in (size for size in TABLE_SIZES[len(slide.header) > 3 :] if size <= most):
+        cells = _cells(page, slide, size, whole or slide)
+        least, natural = _column_needs(_cells(page, whole, size, whole) if whole else cells, size)
         widths = _widths(least, natural, area.width)
         heights = [max(height(cell, w - ACROSS) for cell, w in zip(row, widths, strict=True)) + DOWN for row in cells]
         if sum(least) <= area.width and sum(heights) + (size - TABLE_SIZES[-1]) * len(heights) <= area.height:
@@ -47,15 +48,24 @@ def table(slide: TableSlide, stages: Stages) -> Page:
     return page
 
 
+def continued_table(parts: list[TableSlide], stages: Stages) -> list[Page]:
+    """The parts of a long table, with the same columns and size of type on each where that fits."""
+    whole = parts[0].model_copy(update={"rows": [row for part in parts for row in part.rows]})
+    pages = [table(part, stages, whole) for part in parts]
+    grids = [element for page in pages for element in page.elements if isinstance(element, Grid)]
+    pages = [table(part, stages, whole, min(grid.cells[0][0][0].size for grid in grids)) for part in parts]
+    return [table(part, stages) if page.crowded or page.cut else page for part, page in zip(parts, pages, strict=True)]
+
+
 def too_wide(slide: TableSlide, stages: Stages) -> bool:
-    size = TABLE_SIZES[-1]
-    return sum(_column_needs(_cells(Page(stages.content), slide, size), size)[0]) > stages.content.area.width
+    page, size = titled(slide, stages.content), TABLE_SIZES[-1]
+    return sum(_column_needs(_cells(page, slide, size, slide), size)[0]) > page.area.width
 
 
-def _cells(page: Page, slide: TableSlide, size: float) -> list[list[Block]]:
-    numeric = [_is_numeric(column) for column in zip(*slide.rows, strict=True)]
+def _cells(page: Page, slide: TableSlide, size: float, whole: TableSlide) -> list[list[Block]]:
+    numeric = [_is_numeric(column) for column in zip(*whole.rows, strict=True)]
     aligns = ["r" if is_numeric and index else "l" for index, is_numeric in enumerate(numeric)]
-    short_labels = all(len(row[0]) < 40 for row in slide.rows) and len(aligns) > 1
+    short_labels = all(len(row[0]) < 40 for row in whole.rows) and len(aligns) > 1
     # Words that follow a column of figures would otherwise sit right against them.
     styles = [
         {"align": align, "indent": size * (previous + align == "rl")}

@@ -3,9 +3,9 @@
 import io
 import math
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
-from pptx.chart.data import CategoryChartData
+from pptx.chart.data import ChartData
 from pptx.enum.chart import XL_CHART_TYPE, XL_LABEL_POSITION, XL_LEGEND_POSITION, XL_MARKER_STYLE, XL_TICK_MARK
 from pptx.enum.chart import XL_TICK_LABEL_POSITION as TICK_LABELS
 from pptx.enum.dml import MSO_THEME_COLOR
@@ -29,7 +29,7 @@ MOST_MARKERS = 20
 DESCRIBED_VALUES = 12
 
 
-class ChartData(CategoryChartData):
+class TextSafeData(ChartData):
     """python-pptx's own workbook turns a label that starts with = into a formula, and an address into a link."""
 
     @property
@@ -48,14 +48,14 @@ class ChartData(CategoryChartData):
 
 def draw_chart(pen: Pen, plot: Plot) -> None:
     data = plot.chart
-    values = ChartData()
+    values: Any = TextSafeData()  # type: ignore[no-untyped-call]
     values.categories = [category or " " for category in data.categories]
     for series in data.series:
         values.add_series(readable(series.name or data.title or data.unit) or " ", series.values)
     relation = pen.slide.part.add_chart_part(TYPES[data.type], values)
     pen.graphic_frame("Chart", _description(data), plot.box, plot.slot, "chart", f'<c:chart r:id="{relation}"/>')
 
-    chart = pen.slide.part.related_part(relation).chart
+    chart = cast(Any, pen.slide.part.related_part(relation)).chart
     space = chart._chartSpace
     # python-pptx writes negative ids, which the schema forbids.
     for axis in space.xpath(".//c:axId | .//c:crossAx"):
@@ -138,6 +138,8 @@ def _axes(pen: Pen, chart: Any, plot: Plot) -> None:
         scale.minimum_scale = min(known) - (max(*known, 0) - min(known)) * 0.18
     if data.type != "line" and max(known) < 0:
         scale.maximum_scale = 0
+    if plot.extent and any(plot.extent):
+        scale.minimum_scale, scale.maximum_scale = plot.extent[0] * 1.25, plot.extent[1]
 
 
 def _axis_step(span: float) -> float:

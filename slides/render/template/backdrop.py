@@ -44,7 +44,9 @@ class Backdrop:
         pixel = emu_per_point * POINTS_PER_PIXEL
         shows_master = layout.element.get("showMasterSp") not in ("0", "false")
         for owner in [layout.slide_master, layout] if shows_master else [layout]:
-            self._paint_group(owner.shapes._spTree, owner.part, lambda x, y: (x / pixel, y / pixel))
+            self._paint_group(
+                first([owner.element], "p:cSld/p:spTree"), owner.part, lambda x, y: (x / pixel, y / pixel)
+            )
         self._pixels = np.asarray(self._image, dtype=np.int16)
 
     def colour(self, box: Box) -> Rgb:
@@ -108,7 +110,7 @@ class Backdrop:
     def _fill(self, fill: Any, part: Any, corners: list[tuple[float, float]]) -> None:
         if tag(fill) == "blipFill":
             self._paste(fill, part, corners)
-        elif stops := [_ink(*self._theme.colour(colour)) for colour in find(fill, COLOURS)]:
+        elif stops := [_ink(*self._theme.colour(each)) for each in find(fill, "a:bgClr/*") or find(fill, COLOURS)]:
             mean = tuple(sum(channel) // len(stops) for channel in zip(*stops, strict=True))
             ImageDraw.Draw(self._image, "RGBA").polygon(corners, fill=mean)
 

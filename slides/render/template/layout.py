@@ -6,7 +6,7 @@ from typing import Any
 
 from pptx.slide import SlideLayout
 
-from slides.render.colours import TEXT_CONTRAST, Colour, contrast
+from slides.render.colours import NEUTRALS, TEXT_CONTRAST, Colour, contrast
 from slides.render.geometry import Box
 from slides.render.scene import Face, Slot, Stage
 from slides.render.template.backdrop import Backdrop
@@ -77,11 +77,12 @@ class Layout:
         for slot in filter(None, [*self.furniture.values(), self.footnote]):
             if area.common(slot.box).area and slot.box.top > area.top + area.height / 2:
                 area = area.inset(bottom=area.bottom - slot.box.top + GAP / 2)
+        return area
+
+    def clear_area(self, area: Box) -> Box:
+        """The largest part of the area that keeps its distance from the artwork."""
         clear = self.backdrop.clear_part(area)
-        # Artwork that leaves no large gap is a texture, meant to be written on.
-        if clear == area or clear.area < 0.55 * area.area:
-            return area
-        return area.common(clear.inset(*(GAP * (abs(a - b) > 1) for a, b in _sides(clear, area))))
+        return clear.inset(*(GAP * (abs(inner - outer) > 1) for inner, outer in _sides(clear, area)))
 
     def stage(self, title: Slot, area: Box, bodies: list[Slot]) -> Stage:
         """The layout made ready for slides whose content goes in `area`."""
@@ -156,7 +157,12 @@ class Layout:
         behind = self.backdrop.colour(slot.box) if own_fill is None else self.theme.colour(own_fill)[0]
         rgb = self.theme.scheme.colours["tx1"] if colour is None else self.theme.colour(colour)[0]
         least = TEXT_CONTRAST if slot.type in BODIES else TITLE_CONTRAST
-        return None if inherits and contrast(rgb, behind) >= least else self.theme.scheme.ink(behind)
+        if contrast(rgb, behind) < least:
+            return self.theme.scheme.ink(behind)
+        if inherits:
+            return None
+        nearest = min(map(Colour, NEUTRALS), key=lambda neutral: contrast(self.theme.scheme.rgb(neutral), rgb))
+        return self.theme.scheme.readable(nearest, behind, least=least)
 
     def _room(self, box: Box, neighbours: list[Box]) -> Box:
         """The box, grown up and down over its own background."""
@@ -170,7 +176,11 @@ class Layout:
             else:
                 reach = reach.inset(top=other.bottom - reach.top)
         clear = self.backdrop.clear_part(reach, like=box)
-        return clear if clear.area >= 0.6 * box.area and clear.height > 20 else box.common(reach)
+        return (
+            clear
+            if clear.width >= 0.75 * box.width and clear.area >= 0.6 * box.area and clear.height > 20
+            else box.common(reach)
+        )
 
     def _lines(self) -> list[Slot]:
         return [slot for slot in self.bodies if slot.type == "body" and slot.box.height < ONE_LINE * self.slide.height]
@@ -183,7 +193,9 @@ class Layout:
         mark = first([shape], "*/*/p:ph")
         kind, index = mark.get("type", "obj"), int(mark.get("idx", 0))
         shapes = [each for each in (shape, self._on_master(kind)) if each is not None]
-        frame = first(shapes, "p:spPr/a:xfrm[a:off and a:ext]")
+        # LibreOffice, known by its masters' lack of text styles, gives the layouts of every master the same boxes.
+        trusted = bool(find(self.source.slide_master.element, "p:txStyles"))
+        frame = first(shapes if trusted else shapes[::-1], "p:spPr/a:xfrm[a:off and a:ext]")
         if frame is None:
             return None
         given = Box(*(int(first([frame], f"*/@{side}")) / self._emu for side in ("x", "y", "cx", "cy")))
@@ -191,7 +203,7 @@ class Layout:
         if not box.area:
             return None
         self._shapes[kind, index] = shapes
-        return Slot(kind, index, box, box, inherits=box.near(given, 0.1))
+        return Slot(kind, index, box, box, inherits=trusted and box.near(given, 0.1))
 
 
 def _sides(inner: Box, outer: Box) -> list[tuple[float, float]]:

@@ -1,13 +1,16 @@
 """Which layout serves which purpose. Names and order differ in every template, so types and geometry decide."""
 
 from dataclasses import dataclass, replace
+from itertools import groupby
 
+from slides.render.colours import Colour
 from slides.render.geometry import Box
 from slides.render.scene import Slot, Stage
 from slides.render.template.layout import GAP, Layout
 
 # The least that slides can be composed in, in points.
-SMALLEST_AREA = (320, 190)
+SMALLEST_AREA = (340, 210)
+MOST_MASTERS_COMPARED = 6
 
 
 @dataclass(frozen=True)
@@ -26,7 +29,7 @@ class Stages:
 
 def choose_stages(layouts: list[Layout]) -> Stages:
     upright = [layout for layout in layouts if not layout.vertical] or layouts
-    base = max(upright, key=_content_score)
+    base = _content_layout(upright)
     content = _content_stage(base)
     family = [layout for layout in upright if layout.place[0] == base.place[0] and not layout.others]
     alike = [layout for layout in family if layout.title and layout.title.box.near(content.title.box, 12)]
@@ -41,10 +44,22 @@ def choose_stages(layouts: list[Layout]) -> Stages:
         section=_opening_stage(section if _section_score(section, base) > 0 else cover),
         content=content,
         title_only=_content_stage(bare, content.area) if bare else replace(content, bodies=()),
-        comparison=comparison and _content_stage(comparison),
-        captioned=captioned and _content_stage(captioned),
+        comparison=_content_stage(comparison) if comparison else None,
+        captioned=_content_stage(captioned) if captioned else None,
         side_titled=tuple(_content_stage(layout) for layout in family if _is_side_titled(layout)),
     )
+
+
+def _content_layout(layouts: list[Layout]) -> Layout:
+    """Of each master's best layout for content, the one that artwork leaves the most room in."""
+    masters = groupby(layouts, lambda layout: layout.place[0])
+    best = sorted((max(group, key=_content_score) for _, group in masters), key=_content_score, reverse=True)
+
+    def score(layout: Layout) -> float:
+        clear = layout.clear_area(layout.content_area(_title(layout).box))
+        return _content_score(layout) + 6 * min(clear.area / layout.slide.area, 0.5)
+
+    return max(best[:MOST_MASTERS_COMPARED], key=score)
 
 
 def _content_score(layout: Layout) -> float:
@@ -64,14 +79,18 @@ def _cover_score(layout: Layout, base: Layout) -> float:
     if layout.title is None:
         return -10
     score = 3.0 * (layout.type == "title") + 3 * (layout.title.type == "ctrTitle") - 2 * len(layout.others)
-    score += any(slot.type == "subTitle" for slot in layout.bodies) + 0.5 * (layout.place[0] == base.place[0])
+    # Where no layout is marked as a cover, a master that is not the one for content is likely to be it.
+    score += 0.5 * ((layout.place[0] == base.place[0]) == (score > 0))
+    score += 2 * any(slot.type == "subTitle" for slot in layout.bodies)
     return score + _stands_alone(layout)
 
 
 def _section_score(layout: Layout, base: Layout) -> float:
     if layout.title is None or layout.others:
         return 0
-    found = 3 * (layout.type == "secHead") + (_stands_alone(layout) and layout.title.type == "title")
+    found = 3 * (layout.type == "secHead") + (
+        _stands_alone(layout) and layout.title.type == "title" and len(layout.content) < 2
+    )
     return found and found + 0.5 * (layout.place[0] == base.place[0])
 
 
@@ -111,15 +130,21 @@ def _title(layout: Layout) -> Slot:
     return layout.title or layout.master_slot("title") or Slot("title", 0, box, box, inherits=False)
 
 
+def _is_roomy(area: Box) -> bool:
+    return area.width >= SMALLEST_AREA[0] and area.height >= SMALLEST_AREA[1]
+
+
 def _content_stage(layout: Layout, area: Box | None = None) -> Stage:
     title = _title(layout)
-    if area is None or layout.backdrop.clear_part(area).area < 0.95 * area.area:
+    if area is None or layout.clear_area(area).area < 0.95 * area.area:
         area = layout.content_area(title.box)
-    if area.width < SMALLEST_AREA[0] or area.height < SMALLEST_AREA[1]:
+    if not _is_roomy(area):
         # The layout leaves no room, so only its artwork is kept.
-        page = layout.slide.inset(36, 20, 36, 36)
-        heading = replace(page, height=56)
-        title, area = replace(title, box=heading, inherits=False), page.inset(top=64)
+        page = layout.slide.inset(28, 16, 28, 32)
+        title, area = replace(title, box=replace(page, height=50), inherits=False), page.inset(top=54)
+    clear = layout.clear_area(area)
+    veiled = clear.area < 0.6 * area.area or not _is_roomy(clear)
+    area = area if veiled else clear
     if title.box.left + 1 >= area.left > title.box.left - 1:
         # Content lines up with the title's text, which stands inside its box.
         margin = min(layout.finished(title).inset[0], 2 * GAP)
@@ -127,6 +152,9 @@ def _content_stage(layout: Layout, area: Box | None = None) -> Stage:
     stage = layout.stage(
         title, area, sorted(layout.content, key=lambda slot: (round(slot.box.left / 40), slot.box.top))
     )
+    if veiled:
+        scheme = layout.theme.scheme
+        stage = replace(stage, veil=Colour("bg1", opacity=0.92), palette=scheme.palette(scheme.rgb(Colour("bg1"))))
     if stage.number or layout.numbers_itself:
         return stage
     corner = Box(layout.slide.width - 64, layout.slide.height - 26, 48, 20)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from slides.outline import ComparisonSlide, Outline, Slide, TableSlide
+from slides.outline import ComparisonSlide, Outline, Slide, Step, TableSlide, TimelineSlide
 from slides.phrases import phrases_of
 from slides.render.design import Design
 from slides.render.fit import PART_MARK, fit
@@ -41,6 +41,10 @@ class Fitter:
             column = getattr(slide, side)
             shorter = column.model_copy(update={"points": column.points[:-1]})
             return slide.model_copy(update={side: shorter}) if shorter.points else None
+        if isinstance(slide, TimelineSlide) and all(step.heading for step in slide.steps):
+            return slide.model_copy(
+                update={"steps": [Step(label=step.label, text=step.heading) for step in slide.steps]}
+            )
         if getattr(slide, "takeaway", ""):
             return slide.model_copy(update={"takeaway": ""})
         if isinstance(slide, TableSlide) and isinstance(whole, TableSlide) and len(slide.rows) > FEWEST_ITEMS:

@@ -28,10 +28,8 @@ def series_findings(series: Series, name: str, words: Phrases) -> list[str]:
         return [_say(words, "highest", name=name, label=label, value=value), last]
     first = _say(words, "share" if series.is_parts else "leads", name=name, label=label, value=value)
     second = sorted(series.points, key=lambda point: -point.value)[1]
-    if second.value == bottom.value:
-        return [first]
-    rest = {"second": second.label, "second_value": amount(second, words)}
-    return [first, _say(words, "next", label=bottom.label, value=amount(bottom, words), **rest)]
+    runner_up = _say(words, "next", label=second.label, value=amount(second, words))
+    return [first, last] if second.value == bottom.value else [first, runner_up, last]
 
 
 def change_finding(change: Change, words: Phrases) -> str:

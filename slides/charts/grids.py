@@ -16,7 +16,7 @@ MOST_COLUMNS = 6
 # Three slides' worth.
 MOST_ROWS = 24
 # The average cells of a row together, beyond which its text is a wall.
-ROW_LENGTH = 230
+ROW_LENGTH = 270
 LONGEST_CELL = 120
 # The note itself is not on the slide.
 NOTE_MARK = re.compile(r"\s*[(（](?:注|note)\s*\d*[)）]", re.IGNORECASE)
@@ -53,6 +53,9 @@ def grid(table: Table, facts: TableFacts, phraser: Phraser, words: Phrases) -> G
         if table.unit and not any(mark in table.unit for mark in ":：")
         else table.unit,
         words.say("some_columns", shown=len(columns), total=len(table.header)) if len(columns) < len(filled) else "",
+        words.say("shortened")
+        if any(length(showable(table.rows[row][at])) > LONGEST_CELL for row in shown for at in columns)
+        else "",
         words.say("some_rows", shown=len(shown), total=len(rows)) if len(shown) < len(rows) else "",
     ]
     return Grid(

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import Literal
 
 from deercore import tables
@@ -21,7 +22,7 @@ MOST_SERIES = 5
 MOST_SLICES = 6
 MOST_CHANGES = 6
 LONGEST_STATEMENT = 18
-LONGEST_LABEL = 105
+LONGEST_LABEL = 65
 # A bar this many times shorter than the longest cannot be seen.
 SPREAD = 60
 
@@ -63,22 +64,19 @@ def short_label(label: str) -> str:
 
 
 def _of_group(group: list[tables.Series], facts: TableFacts, subject: str, words: Phrases) -> Plot | None:
-    group = [_labelled(series) for series in group]
-    main = group[0]
+    # A filing may print one column twice.
+    distinct = {tuple(point.value for point in series.points): series for series in reversed(group)}
+    group = [_labelled(series) for series in group if series in distinct.values()]
+    main, columns = group[0], len(group)
     rows = len(main.points)
-    columns = len(group)
     if main.is_parts or (main.order != "time" and rows * min(len(group), MOST_SERIES) > MOST_GROUPED_BARS):
         group = [main]
     group = group[:MOST_SERIES]
     footnotes = [words.say("some_columns", shown=len(group), total=columns)] if len(group) < columns else []
-    shown = main.points if main.order != "free" else sorted(main.points, key=lambda point: -point.value)
-    if main.order == "free" and rows > MOST_BARS:
-        shown = shown[: MOST_BARS - 2]
-        footnotes.append(words.say("largest_rows", shown=len(shown), total=rows))
-    labels = [point.label for point in shown]
-    if len(set(labels)) < len(labels) or len(labels) < 3 or max(map(length, labels)) > LONGEST_LABEL:
-        return None
-    if main.highest.value == main.lowest.value:
+    labels = [point.label for point in (_leaders(main) if main.order == "free" else main.points)]
+    if len(labels) < rows:
+        footnotes.append(words.say("largest_rows", shown=len(labels), total=rows))
+    if len(set(labels)) < len(labels) or len(labels) < 3 or main.highest.value == main.lowest.value:
         return None
     cells = [{point.label: point for point in series.points} for series in group]
     points = [column[label] for column in cells for label in labels if label in column]
@@ -100,17 +98,35 @@ def _of_group(group: list[tables.Series], facts: TableFacts, subject: str, words
     # Across years or bands, the news is the series that moves most.
     told = group if main.order == "free" else sorted(group, key=lambda series: -_swing(series))
     found = [series_findings(series, series.name or subject, words) for series in told]
-    findings = [*(each[0] for each in found), *found[0][1:]]
+    if main.order == "free":
+        findings = found[0][: 2 if len(labels) < rows else 3]
+        findings += [
+            each[0] for each, series in zip(found, told, strict=True) if series.highest.label != main.highest.label
+        ]
+    else:
+        findings = [*(each[0] for each in found), *found[0][1:]]
     merit = _worth_plotting(main, words) * min(1, 0.65 + len(points) / 20) * (1.1 if kind in ("line", "share") else 1)
     return Plot(chart, findings, points, " ".join(footnotes), merit)
 
 
+def _leaders(series: tables.Series) -> list[tables.Point]:
+    """The largest, as far as there is room for their names."""
+    ranked = sorted(series.points, key=lambda point: -point.value)
+    named = list(takewhile(lambda point: length(point.label) <= LONGEST_LABEL, ranked))
+    return named if len(named) <= MOST_BARS else named[: MOST_BARS - 2]
+
+
 def _chart_title(group: list[tables.Series], subject: str, words: Phrases) -> str:
-    name = group[0].name
-    if len(group) > 1 or not name or name in subject:
+    """What the series' names have in common, if that says enough."""
+    name = " ".join(word for word in group[0].name.split() if all(word in series.name.split() for series in group))
+    both = words.say("pair", name=subject, text=name)
+    if (
+        name.casefold() in subject.casefold()
+        and (len(group) > 1 or length(subject) <= LONGEST_LABEL)
+        and length(name) <= 16
+    ):
         return subject
-    is_clear = length(name) > 10
-    return name if is_clear or length(subject) > LONGEST_LABEL else words.say("pair", name=subject, text=name)
+    return both if length(name) <= 10 and length(both) <= LONGEST_LABEL * 1.2 else name
 
 
 def _by_period(columns: list[Plotted], facts: TableFacts) -> list[Plotted]:
@@ -143,7 +159,7 @@ def _labelled(series: tables.Series) -> tables.Series:
 def _chart_type(main: tables.Series, labels: list[str]) -> Literal["bar", "column", "line", "share"]:
     if main.order == "time":
         return "line" if len(labels) > 3 and (not main.is_change or len(labels) > MOST_BARS) else "column"
-    if main.is_parts and len(main.points) <= MOST_SLICES:
+    if main.is_parts and len(labels) == len(main.points) <= MOST_SLICES:
         return "share"
     return "column" if main.order == "bands" and max(map(length, labels)) < 16 else "bar"
 
@@ -164,7 +180,7 @@ def _against_prior(facts: TableFacts, subject: str, words: Phrases) -> Iterator[
         return
     alike = sorted((each for each in items if each.current.measure == measure), key=lambda each: -_size(each))
     shown = [each for each in alike if _size(each) * SPREAD >= _size(alike[0]) > 0][:MOST_CHANGES]
-    if len(shown) < 2:
+    if len(shown) < 3:
         return
     if not facts.series:
         # Revenue, costs and profit are read in their order, and are no ranking.
@@ -185,7 +201,13 @@ def _against_prior(facts: TableFacts, subject: str, words: Phrases) -> Iterator[
     footnote = words.say("some_rows", shown=len(shown), total=total) if len(shown) < total else ""
     moved = sorted(shown, key=lambda each: -abs(each.current.value - each.prior.value))
     stated = any(each.percent for each in shown)
-    yield Plot(chart, [change_finding(each, words) for each in moved], points, footnote, 1.15 if stated else 0.95)
+    yield Plot(
+        chart,
+        [change_finding(each, words) for each in moved],
+        points,
+        footnote,
+        (1.2 if stated else 0.95) * (0.7 + 0.3 * len(shown) / MOST_CHANGES),
+    )
 
 
 def _size(change: Change) -> float:

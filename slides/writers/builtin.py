@@ -1,10 +1,12 @@
 """The writer that needs no model: it chooses, shortens and arranges the report's own words."""
 
 import asyncio
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import groupby
+from statistics import median
 
 from deercore.errors import InputError
 from deercore.facts import Check
@@ -26,9 +28,9 @@ from slides.writers.text_slides import text_offers, verbatim_slide
 USUAL_SLIDES = range(10, 17)
 WORDS_A_SLIDE = 550
 # Unless the user asks for so many, a slide that is worse than this is left out.
-LEAST_MERIT = 0.45
-# The same, while the deck is still short.
-POOR_MERIT = 0.25
+LEAST_MERIT = 0.5
+# The same, while the deck is still short or a chapter has no slide.
+POOR_MERIT = 0.3
 FEWEST_WITH_SOURCES = 6
 FEWEST_WITH_AGENDA = 8
 FEWEST_WITH_DIVIDERS = 15
@@ -99,12 +101,11 @@ class BuiltinWriter:
             *overview_offers(material),
             *text_offers(material),
         ]
-        found = 0
+        found: list[str] = []
         for draft in Selection(material, offers, self._said, self.total - 4):
-            if self._run.options.slides or draft.merit >= (
-                LEAST_MERIT if found >= USUAL_SLIDES[0] - 3 else POOR_MERIT if found else 0
-            ):
-                found += 1
+            is_needed = len(found) < USUAL_SLIDES[0] - 3 or draft.chapter not in found
+            if self._run.options.slides or not found or draft.merit >= (POOR_MERIT if is_needed else LEAST_MERIT):
+                found.append(draft.chapter)
                 yield draft
         if not found:
             yield from Selection(
@@ -137,7 +138,12 @@ class BuiltinWriter:
         if self.total < FEWEST_WITH_DIVIDERS or chapters < 2:
             return None
         content = self._within(ranked, room - chapters)
-        if len(content) < SLIDES_A_DIVIDER * chapters or chapters - _chapters(content) > 1:
+        sizes = Counter(draft.chapter for draft in content)
+        if (
+            len(content) < SLIDES_A_DIVIDER * chapters
+            or chapters - _chapters(content) > 1
+            or median(sizes.values()) < 2
+        ):
             return None
         return frame.with_dividers(self.material, content)
 

@@ -72,7 +72,12 @@ def _unnumbered(material: Material, caption: str) -> str:
 
 def _name(material: Material, caption: str) -> str:
     """A caption's first phrase, unless it is only a file's name or a credit."""
-    if not caption or URL.search(caption) or re.search(r"\w_\w|\.(?:png|jpe?g|gif)$", caption):
+    if (
+        not caption
+        or material.cues.find("continued", caption)
+        or URL.search(caption)
+        or re.search(r"\w_\w|\.(?:png|jpe?g|gif)$", caption)
+    ):
         return ""
     first = split_sentences(caption, material.report.language)[0]
     if material.grammar.find("small_print", re.split("[:：]", first)[0]):

@@ -13,14 +13,23 @@ from slides import outline as kinds
 from slides.outline import Column, KeyFigure, Point, Slide, Step
 from slides.writers.key_figures import LONGEST_VALUE, MOST_FIGURES
 from slides.writers.lines import LONGEST_LABEL, alike
-from slides.writers.phrasing import ELLIPSIS, LONGEST_POINT, TITLE, Phraser, length, masked, showable, split_sentences
+from slides.writers.phrasing import (
+    ELLIPSIS,
+    LONGEST_POINT,
+    LONGEST_TITLE,
+    TITLE,
+    Phraser,
+    length,
+    masked,
+    showable,
+    split_sentences,
+)
 from slides.writers.reply import Reply
 from slides.writers.text_slides import MOST_POINTS, MOST_STEPS
 
 # An "exhibit" keeps what it shows, and a "heading" is a cover or a divider: only the words around them are written.
 Form = Literal["points", "figures", "steps", "comparison", "takeaways", "exhibit", "heading"]
 
-LONGEST_TITLE = TITLE * 1.2
 LONGEST_TAKEAWAY = LONGEST_POINT * 1.3
 MOST_NOTES = 5
 

@@ -1,12 +1,13 @@
 """The slides around the content: cover, agenda, section dividers, takeaways and sources."""
 
+import math
 import re
 from collections import Counter
 from dataclasses import replace
 from itertools import groupby
 
 from deercore.report import Reference
-from deercore.text import CITATION, clean
+from deercore.text import CITATION, INLINE_MATH, clean
 from slides.notes import cited_numbers
 from slides.outline import AgendaSlide, CoverSlide, Link, Point, SectionSlide, SourcesSlide, TakeawaysSlide
 from slides.writers.draft import Draft
@@ -16,6 +17,7 @@ from slides.writers.phrasing import POINT, TITLE, length
 from slides.writers.text_slides import PROSE_POINTS, SLIDE_LENGTH, best_lines, drafted
 
 TAKEAWAYS = 4
+SHORTEST_TAKEAWAY = 42
 AGENDA_ITEMS = range(3, 9)
 MOST_LINKS = 8
 MOST_AUTHORS = 4
@@ -41,7 +43,11 @@ def cover(material: Material) -> Draft:
 
 def agenda(material: Material, content: list[Draft]) -> Draft | None:
     """The chapters that have slides; where they are too few, the sections."""
-    for names in (Counter(each.chapter for each in content), Counter(each.slide.kicker for each in content)):
+    headings = {block.id: stretch.heading for stretch in material.stretches for block in stretch.blocks}
+    for names in (
+        Counter(each.chapter for each in content),
+        Counter(headings[each.slide.sources[0]] for each in content),
+    ):
         del names[""]
         most = dict(names.most_common(AGENDA_ITEMS[-1] + 2))
         items = [name for name in names if name in most]
@@ -72,17 +78,29 @@ def closing_lines(material: Material) -> list[Line]:
         for line in _verdicts(material, stretch)
     ]
     lines = _best_distinct(own, [], TAKEAWAYS + 1)
+    if len(lines) >= TAKEAWAYS - 1:
+        return lines
     chapters: dict[str, list[Line]] = {}
-    for stretch in material.stretches:
-        gain = 1.15 if material.cues.find("discussion_heading", stretch.chapter) else 1
-        # A short report needs its lines for its slides.
-        if len(stretch.lines) > PROSE_POINTS:
-            chapters.setdefault(stretch.chapter, []).extend(
-                replace(line, score=line.score * gain) for line in _verdicts(material, stretch)
-            )
+    # A short report needs its lines for its slides.
+    for stretch in filter(lambda stretch: len(stretch.lines) > PROSE_POINTS, material.stretches):
+        found = [replace(line, score=_finality(material, stretch, line)) for line in _verdicts(material, stretch)]
+        chapters.setdefault(stretch.chapter, []).extend(found)
     ranked = [sorted(each, key=lambda line: -line.score)[:TAKEAWAYS] for each in chapters.values()]
-    others = [replace(line, score=line.score * 0.8**rank) for each in ranked for rank, line in enumerate(each)]
-    return lines if len(lines) >= TAKEAWAYS - 1 else lines + _best_distinct(others, lines, TAKEAWAYS - len(lines))
+    others = [replace(line, score=line.score * 0.85**rank) for each in ranked for rank, line in enumerate(each)]
+    return lines + _best_distinct(others, lines, TAKEAWAYS - len(lines) - (len(lines) > 1))
+
+
+def _finality(material: Material, stretch: Stretch, line: Line) -> float:
+    """How well a line from the body would close the talk: broad, late, on the subject, and not a row of figures."""
+    is_late = material.places[line.block_id] > 0.6 * len(material.places)
+    gains = [
+        (material.cues.find("discussion_heading", stretch.chapter) or (is_late and not stretch.chapter), 1.2),
+        (line.terms & material.terms(material.report.title), 1.25),
+        (stretch.heading == stretch.chapter, 1.1),
+        (len(re.findall(r"\d[\d.,]*", line.text)) > 2, 0.7),
+        (material.grammar.find("definition", line.text), 0.7),
+    ]
+    return line.score * stretch.interest * math.prod(gain for applies, gain in gains if applies)
 
 
 def takeaways(material: Material, closing: list[Line], spare: list[Line], said: Said) -> Draft | None:
@@ -111,9 +129,12 @@ def _verdicts(material: Material, stretch: Stretch) -> list[Line]:
         replace(line, score=line.score * (1 if length(line.text) <= POINT else 0.85))
         for line in stretch.lines
         if material.phraser.is_sentence(line.text)
+        and length(line.text) > SHORTEST_TAKEAWAY
+        and not INLINE_MATH.search(line.text)
+        and not material.phraser.is_personal(line.text)
         and not (line.label and not material.terms(line.label) & line.terms)
         and not material.phraser.leans(line.text)
-        and not any(material.grammar.find(cue, line.text) for cue in ("procedure", "about_report", "first_person"))
+        and not any(material.grammar.find(cue, line.text) for cue in ("procedure", "about_report"))
     ]
 
 

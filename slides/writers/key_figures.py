@@ -4,20 +4,22 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from deercore.language import UNSPACED
 from deercore.numbers import Quantity, find_quantities
+from deercore.report import Paragraph
 from slides.outline import KeyFigure, KeyFiguresSlide
 from slides.writers.draft import Draft, Offer
 from slides.writers.lines import Line, Said
 from slides.writers.material import Material, Stretch, flattened
-from slides.writers.phrasing import POINT, VERBATIM, length, masked
+from slides.writers.phrasing import POINT, VERBATIM, has_subject, length, masked, showable, split_sentences
 from slides.writers.text_slides import best_claim, drafted, titled
 
 MOST_FIGURES = 4
 LONGEST_VALUE = 22
+CLAUSE_SCORE = 0.9
 # Below this, a bare count is no headline.
 SMALLEST_COUNT = 20
 
@@ -31,12 +33,7 @@ class Found(NamedTuple):
 def key_figure_offers(material: Material) -> Iterator[Offer]:
     """From each section's sentences and lists, and from a whole chapter's sentences."""
     for _, group in groupby(material.stretches, key=lambda stretch: stretch.chapter):
-        chapter = [
-            Found(each, line, figure)
-            for each in group
-            for line in each.lines
-            if (figure := _in_sentence(material, line))
-        ]
+        chapter = [found for stretch in group for found in _found_in(material, stretch)]
         sections = [list(found) for _, found in groupby(chapter, key=lambda found: found.stretch.path[-1].id)]
         for found in [*sections, chapter] if len(sections) > 1 else sections:
             yield partial(_from_prose, material, found)
@@ -44,6 +41,37 @@ def key_figure_offers(material: Material) -> Iterator[Offer]:
         for name, items in _named_lists(stretch.heading, [item for each in stretch.lists.values() for item in each]):
             if all(item.label and _is_figure(material, item.text) for item in items):
                 yield partial(_from_list, material, stretch, name, items)
+
+
+def _found_in(material: Material, stretch: Stretch) -> Iterator[Found]:
+    clauses = list(_clauses(material, stretch)) if material.report.language == "zh" else []
+    for line in [
+        *clauses,
+        *(each for each in stretch.lines if not any(clause.text[:8] in each.spoken for clause in clauses)),
+    ]:
+        if figure := _in_sentence(material, line):
+            yield Found(stretch, line, figure)
+
+
+def _clauses(material: Material, stretch: Stretch) -> Iterator[Line]:
+    """A Chinese sentence gives one figure after another, each in a clause with its comparison after it."""
+    cues = material.cues
+    for block in stretch.blocks:
+        is_prose = isinstance(block, Paragraph) and block.role == "body"
+        for sentence in split_sentences(showable(block.text), "zh") if is_prose else []:
+            clauses = [cues.without("opener", each).strip() for each in re.split("[，；。]", sentence)]
+            when = clauses[0] + "，" if re.fullmatch(r"(?:截至)?\s*\d{4}\s*年.{0,6}", clauses[0]) else ""
+            for clause, after in pairwise([*clauses, ""]):
+                text = material.phraser.phrase(
+                    when + clause + (f"，{after}" if cues.find("compared", after) else ""), POINT * 1.3
+                )
+                line = Line(text, material.grammar.sentence(text), block.id, CLAUSE_SCORE, material.terms(text))
+                figure = _in_sentence(material, line) if material.phraser.stands_alone(text) else None
+                is_whole = (
+                    has_subject(clause) and not cues.find("bad_start", clause) and not cues.find("compared", clause)
+                )
+                if figure and is_whole:
+                    yield line
 
 
 def _named_lists(name: str, items: list[Line]) -> Iterator[tuple[str, list[Line]]]:
@@ -83,11 +111,11 @@ def _from_prose(material: Material, found: list[Found], said: Said) -> Draft | N
     about = " ".join([first.heading, *(line.text for line in lines)])
     others = said.unsaid([line for line in first.prose if line not in lines]) if len(stretches) == 1 else []
     claim = best_claim(material, others, about, said)
-    title, worth = titled(claim, first.heading, material, said)
+    title, worth = titled(claim, first.heading or material.words.say("key_figures"), material, said)
     if not title:
         return None
     slide = KeyFiguresSlide(title=title, figures=[each.figure for each in shown])
-    merit = worth * (0.5 + 0.17 * len(lines)) * (1 if len(stretches) < len(lines) else 0.85)
+    merit = worth * (0.5 + 0.17 * len(lines)) * (1 if len(stretches) < 3 else 0.7)
     return drafted(material, stretches, slide, [*filter(None, [claim]), *lines], merit)
 
 
@@ -99,7 +127,7 @@ def _in_sentence(material: Material, line: Line) -> KeyFigure | None:
     figures = [
         each for each in find_quantities(masked(text), material.report.language) if _is_headline(material, each, text)
     ]
-    if not figures or not material.phraser.is_sentence(text) or material.grammar.find("procedure", text):
+    if not figures or cues.find("bad_start", text) or material.grammar.find("procedure", text):
         return None
     figure = _with_counter(material, figures[0], text)
     hedge = cues.find("hedge", text[: figure.start])
@@ -112,8 +140,15 @@ def _in_sentence(material: Material, line: Line) -> KeyFigure | None:
         return KeyFigure(value=material.phraser.finished(value), label=after.strip())
     if verb and length(subject := before[: verb.start()].strip()) > 10 and after[:1] in ("", "，", ","):
         return KeyFigure(value=value, label=subject, detail=after.lstrip("，, "))
-    is_plain = length(text) <= POINT * 1.15 and (len(figures) == 1 or figure.kind == "percent")
-    return KeyFigure(value=value, label=text) if is_plain else None
+    is_plain = (
+        material.phraser.is_sentence(text)
+        and length(text) <= POINT * 1.15
+        and (len(figures) == 1 or figure.kind == "percent")
+    )
+    counted = cues.find("counted", after) if figure.kind == "number" and not figure.unit else None
+    if counted and length(value + counted[0]) <= LONGEST_VALUE:
+        value += counted[0]
+    return KeyFigure(value=material.phraser.finished(value), label=text) if is_plain else None
 
 
 def _is_headline(material: Material, figure: Quantity, text: str) -> bool:

@@ -25,8 +25,9 @@ LABEL_END = re.compile(r":(?:\s+|$)|：| [–—] |——")
 LONGEST_LABEL = 60
 # A line is compared with so many before it, which keeps a list of thousands cheap.
 NEIGHBOURS = 30
-# For a list item, which its author thought worth setting apart, where nothing else is known of it.
-PLAIN_SCORE = 0.55
+# Scores run from LEAST_SCORE to 1. A list item, which its author set apart, has at least PLAIN_SCORE.
+LEAST_SCORE = 0.3
+PLAIN_SCORE = 0.6
 
 
 @dataclass(frozen=True)
@@ -81,20 +82,19 @@ def alike(one: frozenset[str], other: frozenset[str], *, whole: bool = False) ->
     return len(one & other) >= (0.85 * max(len(one), 3) if whole else 0.7 * max(min(len(one), len(other)), 5))
 
 
-def from_statement(statement: Statement, phraser: Phraser) -> Line | None:
-    text, language = phraser.phrase(statement.text), phraser.grammar.language
-    if length(text) > LONGEST_POINT or not phraser.stands_alone(text):
+def from_sentence(known: Statement, phraser: Phraser) -> Line | None:
+    text, language = phraser.phrase(known.text), phraser.grammar.language
+    if not SHORTEST_CLAUSE <= length(text) <= LONGEST_POINT or not phraser.stands_alone(text) or phraser.leans(text):
         return None
-    leans = statement.first_person or statement.about_report or phraser.leans(text)
-    if length(text) < SHORTEST_CLAUSE or (language == "zh" and not phraser.is_sentence(text)):
+    if (language == "zh" or VERBATIM.search(text)) and not phraser.is_sentence(text):
         return None
     return Line(
         text,
-        join_sentences([statement.text, *statement.sequel[:1]], language),
-        statement.block_id,
-        statement.score * (0.45 if leans else 1) * _telling(text, phraser),
+        join_sentences([known.text, *known.sequel[:1]], language),
+        known.block_id,
+        known.score * (0.6 if known.about_report or phraser.is_personal(text) else 1) * _telling(text, phraser),
         content_terms(text, language),
-        claim="" if leans else phraser.claim(statement.text),
+        claim="" if known.about_report else phraser.claim(known.text),
     )
 
 
@@ -132,7 +132,7 @@ def from_item(written: str, block_id: str, known: list[Statement], phraser: Phra
     usable = [part for part in usable if length(phraser.phrase(part)) > SHORTEST_CLAUSE] or usable
     text = phraser.phrase(usable[0])
     terms = content_terms(text, language)
-    score = max((each.score for each in known[:40] if alike(each.terms, terms)), default=PLAIN_SCORE)
+    score = max([PLAIN_SCORE, *(each.score for each in known[:NEIGHBOURS] if alike(each.terms, terms))])
     spoken = join_sentences([phraser.grammar.sentence(part) for part in parts[parts.index(usable[0]) :][:2]], language)
     spoken = phraser.cues.say("pair", name=label, text=spoken) if label else spoken
     line = Line(

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import groupby
 
@@ -10,10 +10,10 @@ from deercore.report import Block, ListBlock, Paragraph, Passage, Report, Sectio
 from deercore.statements import Statement, statements
 from deercore.statements.grammar import grammar_of
 from deercore.statements.ranking import content_terms, standing
-from deercore.statements.tidy import heading
+from deercore.statements.tidy import HOLE, heading, tidy
 from slides.phrases import phrases_of
-from slides.writers.lines import Line, from_item, from_list, from_statement, split_label
-from slides.writers.phrasing import Phraser, showable, split_sentences
+from slides.writers.lines import LEAST_SCORE, PLAIN_SCORE, Line, from_item, from_list, from_sentence, split_label
+from slides.writers.phrasing import VERBATIM, Phraser, showable, split_sentences
 
 # Prose longer than this has moved on to another idea.
 STRETCH_WORDS = 320
@@ -23,6 +23,7 @@ TABLE_WORDS = 150
 WRAPPER_SHARE = 0.6
 MOST_CHAPTERS = 12
 STRETCH_BLOCKS = 40
+FEWEST_LINES = 4
 FOCUS_GAIN = 3
 
 
@@ -42,6 +43,11 @@ class Stretch:
     prose: list[Line] = field(default_factory=list)
     lists: dict[str, list[Line]] = field(default_factory=dict)
 
+    @property
+    def key(self) -> str:
+        """Said once a slide has had the pick of its lines."""
+        return f"stretch {self.blocks[0].id}"
+
     @cached_property
     def lines(self) -> list[Line]:
         """All that it says, in order, with lists flattened."""
@@ -52,6 +58,31 @@ class Stretch:
 
 def flattened(lines: list[Line]) -> list[Line]:
     return [each for line in lines for each in [line, *flattened(line.children)] if each.text]
+
+
+def _pooled(stretches: list[Stretch]) -> list[Stretch]:
+    """Neighbours that each say too little for a slide are one."""
+    pooled = stretches[:1]
+    for stretch in stretches[1:]:
+        last = pooled[-1]
+        is_thin = min(len(last.lines), len(stretch.lines)) < FEWEST_LINES
+        if (
+            is_thin
+            and len(last.lines + stretch.lines) < 3 * FEWEST_LINES
+            and len(last.blocks) < STRETCH_BLOCKS
+            and not last.is_summary
+        ):
+            pooled[-1] = replace(
+                last,
+                blocks=last.blocks + stretch.blocks,
+                words=last.words + stretch.words,
+                interest=max(last.interest, stretch.interest),
+                prose=last.prose + stretch.prose,
+                lists=last.lists | stretch.lists,
+            )
+        else:
+            pooled.append(stretch)
+    return pooled
 
 
 class Material:
@@ -66,14 +97,18 @@ class Material:
         self.places = {block_id: place for place, block_id in enumerate(self.passages)}
         self._focus = self.terms(focus)
         self._statements: dict[str, list[Statement]] = defaultdict(list)
-        for statement in sorted(statements(report, focus), key=lambda each: each.position):
-            self._statements[statement.block_id].append(statement)
+        ranked = statements(report, focus)
+        for rank, each in sorted(enumerate(ranked), key=lambda item: item[1].position):
+            # By rank, so that slides of words weigh the same against charts in every report.
+            self._statements[each.block_id].append(replace(each, score=1 - (1 - LEAST_SCORE) * rank / len(ranked)))
         self._sizes = {block_id: self._size(each.block) for block_id, each in self.passages.items()}
         self._wrappers = self._find_wrappers()
         self.stretches = [
-            self._stretch(run, opens=index == 0)
+            stretch
             for _, section in groupby(self.passages.values(), key=lambda each: each.path[-1].id)
-            for index, run in enumerate(self._runs(list(section)))
+            for stretch in _pooled(
+                [self._stretch(run, opens=not index) for index, run in enumerate(self._runs(list(section)))]
+            )
         ]
 
     def terms(self, text: str) -> frozenset[str]:
@@ -147,6 +182,8 @@ class Material:
         telling = [name for name in names if self._heading_counts[name] == 1] or names
         chapters = [self.name(section) for section in path if section.id not in self._wrappers] or [self.name(path[-1])]
         interest = standing(passages[0], self.grammar)
+        if any(self.cues.find("reference_heading", name) for name in names):
+            interest /= 2
         if self._focus:
             named, told = self.terms(" ".join(names)), self.terms(" ".join(block.text for block in blocks))
             interest *= 1 + FOCUS_GAIN * (len(named & self._focus) + len(told & self._focus)) / (2 * len(self._focus))
@@ -179,8 +216,26 @@ class Material:
                 stretch.lists[block.id] = from_list(block, known, self.phraser)
             elif isinstance(block, Paragraph) and block.role in ("body", "quote"):
                 label, body = split_label(showable(block.text), self.phraser)
-                if label and not self.grammar.find("small_print", label) and re.search(r"\w", body):
+                if (
+                    label
+                    and not self.is_plain(label)
+                    and not self.grammar.find("small_print", label)
+                    and re.search(r"\w", body)
+                ):
                     item = from_item(block.text, block.id, known, self.phraser)
                     stretch.prose += [item] if item.text else []
                     known = known[1:]
-                stretch.prose += filter(None, (from_statement(each, self.phraser) for each in known))
+                stretch.prose += filter(
+                    None, (from_sentence(each, self.phraser) for each in [*known, *self._unspeakable(block)])
+                )
+
+    def _unspeakable(self, block: Paragraph) -> list[Statement]:
+        """A sentence with code or maths cannot be read aloud, so it is no statement; but it can be shown."""
+        if not VERBATIM.search(block.text):
+            return []
+        found = split_sentences(showable(block.text), self.report.language)
+        return [
+            Statement(each, block.id, score=PLAIN_SCORE)
+            for each in found
+            if HOLE in tidy(each, self.grammar) and each.endswith((".", "。"))
+        ]

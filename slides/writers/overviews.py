@@ -7,12 +7,12 @@ from functools import partial
 from itertools import pairwise
 
 from deercore.report import Section
-from deercore.text import join_sentences
+from deercore.text import INLINE_MATH, join_sentences
 from slides.outline import BulletsSlide, Slide, Step, TimelineSlide
 from slides.writers.draft import Draft, Offer
 from slides.writers.lines import LONGEST_LABEL, Line, Said
 from slides.writers.material import Material, Stretch
-from slides.writers.phrasing import POINT, length
+from slides.writers.phrasing import POINT, SHORTEST_CLAUSE, length
 from slides.writers.text_slides import (
     MOST_POINTS,
     MOST_STEPS,
@@ -47,16 +47,27 @@ def overview_offers(material: Material) -> Iterator[Offer]:
     for stretch in material.stretches:
         for section in stretch.path:
             beneath[section.id].append(stretch)
+    earlier = {after.blocks[0].id: before for before, after in pairwise([None, *material.stretches]) if after}
     for parent in [Section(sections=material.report.sections), *material.report.all_sections()]:
         branches = [_branch(material, each, beneath[each.id]) for each in parent.sections if beneath[each.id]]
         name = material.name(parent)
         own = [stretch for stretch in beneath[parent.id] if stretch.path[-1] is parent]
         for pair in pairwise(branches):
             if _are_rivals(material, pair[0].name, pair[1].name):
-                yield partial(_side_by_side, material, name, pair)
+                yield partial(_side_by_side, material, name, pair, 1.35)
+            elif (
+                len(branches) == 2
+                and pair[0].stretches[0].chapter == pair[1].stretches[0].chapter
+                and not any(material.is_plain(each.name) or each.stretches[0].heading != each.name for each in pair)
+            ):
+                yield partial(_side_by_side, material, name, pair, 0.9)
         if name and len({branch.stretches[0].chapter for branch in branches}) == 1:
-            for group in _groups(material, branches):
-                yield partial(_overview, material, Branch(name, own), group)
+            groups = list(_groups(material, branches))
+            for group in groups:
+                # Of several series of stages under one heading, each is named by what introduces it.
+                before = earlier[group[0].stretches[0].blocks[0].id] if group[0].stage and len(groups) > 1 else None
+                head = Branch(before.heading, [before]) if before else Branch(name, own)
+                yield partial(_overview, material, head, group)
 
 
 def _branch(material: Material, section: Section, stretches: list[Stretch]) -> Branch:
@@ -90,7 +101,7 @@ def _are_rivals(material: Material, first: str, second: str) -> bool:
     return sides == [(True, False), (False, True)]
 
 
-def _side_by_side(material: Material, name: str, pair: tuple[Branch, Branch], said: Said) -> Draft | None:
+def _side_by_side(material: Material, name: str, pair: tuple[Branch, Branch], worth: float, said: Said) -> Draft | None:
     sides = [best_lines(branch.unsaid(said), 3, SLIDE_LENGTH * 0.65) for branch in pair]
     if min(map(len, sides)) < 2:
         return None
@@ -99,7 +110,8 @@ def _side_by_side(material: Material, name: str, pair: tuple[Branch, Branch], sa
     sides = [[replace(line, label="") if line.claim else line for line in side] for side in sides]
     lines = [*sides[0], *sides[1]]
     stretches = [replace(stretch, heading=name) for branch in pair for stretch in branch.stretches]
-    return drafted(material, stretches, comparison(title, names, sides), lines, fullness(lines) * 1.35)
+    draft = drafted(material, stretches, comparison(title, names, sides), lines, fullness(lines) * worth)
+    return replace(draft, keys=[stretch.key for stretch in stretches])
 
 
 def _overview(material: Material, parent: Branch, branches: list[Branch], said: Said) -> Draft | None:
@@ -114,7 +126,8 @@ def _overview(material: Material, parent: Branch, branches: list[Branch], said: 
     slide: Slide
     if all(branch.stage for branch in branches):
         gists = {line.label: line for line in lines if length(line.text) <= SLIDE_LENGTH * 1.2 / len(branches)}
-        lines = list(gists.values()) if len(gists) == len(branches) else []
+        is_told_by_name = all(length(each.name) > SHORTEST_CLAUSE for each in branches)
+        lines = list(gists.values()) if len(gists) == len(branches) and not is_told_by_name else []
         steps = [
             Step(label=each.stage, heading=each.name, text=gists[each.name].text)
             if lines
@@ -129,9 +142,10 @@ def _overview(material: Material, parent: Branch, branches: list[Branch], said: 
     stretches = [replace(each, heading=parent.name) for branch, _ in told for each in branch.stretches[:2]]
     brief = sum(stretch.words for stretch in stretches) <= BRIEF_WORDS * len(told)
     merit = worth * (
-        1.25 if slide.kind == "timeline" else fullness(lines) * (1.3 if brief else 1.1) * (1 if len(lines) > 2 else 0.8)
+        1.25 if slide.kind == "timeline" else fullness(lines) * (1.3 if brief else 1.1) * (1 if len(lines) > 2 else 0.6)
     )
-    return drafted(material, stretches, slide, [*filter(None, [claim]), *lines], merit)
+    draft = drafted(material, stretches, slide, [*filter(None, [claim]), *lines], merit)
+    return replace(draft, keys=[line.label for line in lines] + [each.name for each in branches if each.stage])
 
 
 def _gist(material: Material, branch: Branch, said: Said) -> Line | None:
@@ -143,11 +157,20 @@ def _gist(material: Material, branch: Branch, said: Said) -> Line | None:
         if (line.claim or not line.label or branch.stage) and not material.phraser.leans(line.text)
     ]
 
+    for items in branch.stretches[0].lists.values():
+        # A section that is a list of named things is best told by their names.
+        names = (
+            material.grammar.series([item.label for item in items[:MOST_POINTS]])
+            if len(items) > 2 and all(item.label for item in items)
+            else ""
+        )
+        if names and length(names) <= POINT and len(items) <= MOST_POINTS and not branch.stage:
+            lines.append(Line(names, material.grammar.sentence(names), items[0].block_id, 1, frozenset()))
+
     def worth(line: Line) -> float:
         on_subject = len(line.terms & subject) / max(len(subject), 1)
         whole = material.phraser.is_sentence(line.text)
-        return (
-            line.score + 0.3 * on_subject + 0.2 * (line is lines[0]) + 0.3 * whole - 0.3 * (length(line.text) > POINT)
-        )
+        faults = (length(line.text) > POINT) + bool(INLINE_MATH.match(line.text))
+        return line.score + 0.5 * on_subject + 0.3 * (line is lines[0]) + 0.3 * whole - 0.3 * faults
 
     return max(lines, key=worth, default=None)

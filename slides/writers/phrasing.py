@@ -17,7 +17,8 @@ from slides.phrases import Phrases
 WIDE_CHARACTER = 2.6
 TITLE = 88
 POINT = 110
-LONGEST_POINT = 165
+LONGEST_POINT = 185
+LONGEST_TITLE = 104
 SHORTEST_CLAUSE = 28
 LONGEST_ASIDE = 24
 
@@ -108,7 +109,12 @@ class Phraser:
         # Two clauses with a semicolon between them are two points.
         if length(text) > limit * 0.8 and (semicolon := re.search("[;；]", masked(text))):
             limit = min(limit, max(length(text[: semicolon.start()]), TITLE * 0.8))
-        forms = [text] if length(text) <= limit else [text, *self._shortenings(self.without_asides(text))]
+        forms = (
+            [text]
+            if length(text) <= limit and not self.leans(text)
+            else [text, *self._shortenings(self.without_asides(text))]
+        )
+        forms = [form for form in forms if not self.leans(form)] or forms
         fitting = [form for form in forms if length(form) <= limit]
         return self.finished(max(fitting, key=length) if fitting else min(forms, key=length))
 
@@ -118,14 +124,17 @@ class Phraser:
     def claim(self, sentence: str) -> str:
         """The sentence as a title; empty if it cannot be one."""
         title = self.phrase(self.without_asides(sentence, longest=0), TITLE)
-        if not SHORTEST_CLAUSE <= length(title) <= TITLE or VERBATIM.search(title) or re.search("[;；]", title):
+        if not SHORTEST_CLAUSE <= length(title) <= LONGEST_TITLE or VERBATIM.search(title) or re.search("[;；]", title):
             return ""
-        leans = self.leans(title) or self.grammar.find("first_person", title) or self.cues.find("routine", title)
+        leans = self.leans(title) or self.is_personal(title) or self.cues.find("routine", title)
         return title if self.is_sentence(title) and not leans else ""
 
     def leans(self, text: str) -> bool:
-        """Whether it is about the report, or says little without its neighbours."""
+        """Whether it says little without its neighbours."""
         return any(self.cues.find(cue, text) for cue in ("leaning", "announcing"))
+
+    def is_personal(self, text: str) -> bool:
+        return bool(self.cues.find("personal", text) or self.grammar.find("first_person", text))
 
     def is_sentence(self, text: str) -> bool:
         if self.cues.find("bad_start", text) or self.cues.find("bad_end", text):
@@ -148,7 +157,7 @@ class Phraser:
 
     def finished(self, text: str) -> str:
         """With a capital and no full stop."""
-        text = re.sub(r"(?<!\betc)(?<!\.[A-Za-z])[.。]([\"”’]?)$", r"\1", text.strip(" ,;:，；：、"))
+        text = re.sub(r"(?<!\betc)(?<!\.[A-Za-z])[.。,]([\"”’]?)$", r"\1", text.strip(" ,;:，；：、"))
         return text[0].upper() + text[1:] if re.match(r"[a-zà-ÿ]+(?:[ ,-]|$)", text) and self._spaced else text
 
     @property
@@ -157,7 +166,7 @@ class Phraser:
 
     def _bare(self, sentence: str) -> str:
         text = self.grammar.rewrite("unlink", unnumbered(sentence))
-        opened = self.cues.without("opener", text)
+        opened = self.cues.without("opener", self.cues.without("opener", text))
         if opened != text and self.is_sentence(opened):
             text = opened
         return self.finished(round_long_figures(self.without_asides(text, LONGEST_ASIDE), self.grammar.language))
@@ -184,6 +193,9 @@ class Phraser:
         for cut in self.cues.find_all("cut", masked(text)):
             head = text[: cut.start()].rstrip(" ,")
             if length(head) < SHORTEST_CLAUSE or self.cues.find("reversal", text[cut.start() :]):
+                continue
+            # "A, B, and is C" is one series.
+            if "," in masked(head) and cut[0].startswith(",") and text[cut.end() :].startswith("and "):
                 continue
             if self._ends_well(head) and (self.is_sentence(head) or (not needs_verb and ";" in cut[0])):
                 yield head
@@ -219,6 +231,13 @@ class Phraser:
 
     def _leads_in(self, clause: str) -> bool:
         return bool(self.cues.find("scene", clause) or self.cues.find("dependent", clause))
+
+
+def has_subject(chinese: str) -> bool:
+    """Chinese leaves out a subject that an earlier clause has named."""
+    import rjieba
+
+    return any(tag not in ("v", "d", "p", "c", "r") for _, tag in rjieba.tag(chinese)[:1])
 
 
 def _has_predicate(chinese: str) -> bool:

@@ -56,7 +56,7 @@ class Selection:
 
     def _appeal(self, draft: Draft) -> float:
         kind, taken = draft.slide.kind, self._taken
-        need = ((self._due[draft.chapter] + 0.6) / (taken["chapter", draft.chapter] + 1)) ** 0.45
+        need = ((self._due[draft.chapter] + 0.6) / (taken["chapter", draft.chapter] + 1)) ** 0.5
         wear = (
             KIND_WEAR.get(kind, USUAL_WEAR) ** taken["kind", kind]
             * SECTION_WEAR ** taken["section", self._section(draft)]

@@ -20,7 +20,7 @@ from slides.writers.exhibits import Context, context_of
 from slides.writers.key_figures import MOST_FIGURES
 from slides.writers.lines import Line, Said
 from slides.writers.material import Material, Stretch
-from slides.writers.phrasing import TITLE, length, showable
+from slides.writers.phrasing import LONGEST_TITLE, TITLE, length, showable
 from slides.writers.text_slides import MOST_STEPS, best_claim, drafted, titled
 
 ROWS_A_SLIDE = 9
@@ -64,20 +64,20 @@ class TableSlides:
         if self.part:
             return
         changes = self.facts.changes
-        if len(changes) <= MOST_MEASURES and len({change.current.measure for change in changes}) > 1:
+        are_mixed = len(changes) == 2 or len({change.current.measure for change in changes}) > 1
+        if are_headlines := are_mixed and len(changes) <= MOST_MEASURES:
             yield self._key_figures
         if shown := grid(self.table, self.facts, self.material.phraser, self.material.words):
-            yield partial(self._table, shown, self.has_parts or any(plot.merit > POOR_CHART for plot in found))
+            yield partial(
+                self._table, shown, self.has_parts or are_headlines or any(plot.merit > POOR_CHART for plot in found)
+            )
 
     def moves(self, said: Said) -> list[Line]:
         """The changes that no slide has put in words: the takeaways of a report that is all tables."""
         stated = [change for change in self.facts.changes if change.percent and length(change.name) <= LONGEST_NAME]
-        findings = [
-            change_finding(change, self.material.words)
-            for change in sorted(stated, key=lambda each: -each.current.value)
-        ]
+        findings = [change_finding(change, self.material.words) for change in stated]
         texts = [self._with_reason(finding) for finding in findings if self._key(finding) not in said][:2]
-        return [Line(text, self._sentences([text]), self.table.id, 0.7, self.material.terms(text)) for text in texts]
+        return [Line(text, self._sentences([text]), self.table.id, 1.2, self.material.terms(text)) for text in texts]
 
     @property
     def _subject(self) -> str:
@@ -103,7 +103,7 @@ class TableSlides:
         remarks.sort(key=lambda line: -line.score)
         # The report's own verdict on the table is a better title than any that code could find.
         claim = next(iter([*(line for line in lines if self._quotes(line.claim, plot)), *remarks]), None)
-        title = claim.claim if claim else next((each for each in findings if length(each) <= TITLE * 1.15), "")
+        title = claim.claim if claim else next((each for each in findings if length(each) <= LONGEST_TITLE), "")
         if not title:
             title, plot = plot.chart.title, replace(plot, merit=plot.merit * 0.6)
         remark = next((line for line in remarks if line is not claim), None)
@@ -115,7 +115,7 @@ class TableSlides:
         return self._drafted(
             slide,
             [claim, remark],
-            plot.merit * (0.5 if rows in said or f"figures {self.table.id}" in said else 1),
+            plot.merit * (0.38 if rows in said or f"figures {self.table.id}" in said else 1),
             [*keys, *map(self._key, [title, *rest]), rows],
         )
 
@@ -146,7 +146,7 @@ class TableSlides:
         findings = [change_finding(change, words) for change in changes]
         slide = KeyFiguresSlide(title=findings[0], figures=[self._figure(change) for change in changes])
         slide.notes = self._sentences(findings)
-        return self._drafted(slide, [], 1.3, [f"figures {self.table.id}", *map(self._key, findings)])
+        return self._drafted(slide, [], 0.5 + 0.2 * len(changes), [f"figures {self.table.id}", self._key(findings[0])])
 
     def _figure(self, change: Change) -> KeyFigure:
         words, period = self.material.words, change.prior.label
@@ -176,7 +176,11 @@ class TableSlides:
             if len(line.terms & cells) > 1 or sum(bool(each and each <= line.terms) for each in names) > 1
         ]
         claim = best_claim(material, lines, self._subject, said)
-        names_for_it = [*findings[:1], self._subject, self.context.home.heading]
+        names_for_it = [
+            *(each for each in findings[:1] if self._moves[each].name in shown.rows[0][0]),
+            self._subject,
+            self.context.home.heading,
+        ]
         name = next((each for each in names_for_it if length(each) <= TITLE and each not in said), "")
         title, worth = titled(claim, name, material, said)
         if not title:
@@ -211,4 +215,6 @@ class TableSlides:
     def _drafted(self, slide: Slide, lines: list[Line | None], merit: float, keys: list[str]) -> Draft:
         slide.sources = [self.table.id]
         draft = drafted(self.material, [self.stretch], slide, [line for line in lines if line], merit)
-        return self.context.placed(replace(draft, keys=keys))
+        draft = self.context.placed(replace(draft, keys=keys))
+        slide.kicker = slide.kicker or self.part
+        return draft

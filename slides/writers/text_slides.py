@@ -10,19 +10,20 @@ from statistics import fmean
 
 from deercore.numbers import find_quantities
 from deercore.report import ListBlock, Paragraph
+from deercore.statements.key_phrase import key_phrase
 from deercore.text import join_sentences
 from slides.outline import BulletsSlide, Column, ComparisonSlide, Slide, Step, TableSlide, TimelineSlide
 from slides.writers.draft import Draft, Offer
 from slides.writers.lines import LONGEST_LABEL, Line, Said
 from slides.writers.material import Material, Stretch, flattened
-from slides.writers.phrasing import POINT, SHORTEST_CLAUSE, length, showable, split_sentences
+from slides.writers.phrasing import POINT, SHORTEST_CLAUSE, TITLE, length, showable, split_sentences
 
 MOST_POINTS = 5
 PROSE_POINTS = 4
 MOST_STEPS = 6
-GOOD_CLAIM = 0.85
+GOOD_CLAIM = 0.95
 # A line that scores less than this share of the best beside it is padding.
-PADDING = 0.45
+PADDING = 0.4
 # All of a slide's points together.
 SLIDE_LENGTH = 430
 
@@ -67,7 +68,13 @@ def best_claim(material: Material, lines: list[Line], about: str, said: Said) ->
     def worth(line: Line) -> float:
         on_subject = len(line.terms & subject) / min(len(subject), 4) if subject else 0
         shared = sum(counts[term] > 1 for term in line.terms) / max(len(line.terms), 1) if len(lines) > 2 else 0.3
-        return line.score + 0.4 * min(on_subject, 1) + 0.25 * shared + 0.15 * (line is lines[0])
+        return (
+            line.score
+            + 0.4 * min(on_subject, 1)
+            + 0.25 * shared
+            + 0.15 * (line is lines[0])
+            - 0.2 * (length(line.claim) > TITLE)
+        )
 
     best = max((line for line in lines if line.claim and line.claim not in said), key=worth, default=None)
     # A heading is a better title than a remark in passing.
@@ -77,7 +84,7 @@ def best_claim(material: Material, lines: list[Line], about: str, said: Said) ->
 def titled(claim: Line | None, heading: str, material: Material, said: Said) -> tuple[str, float]:
     """A title, and how good it is. It is empty where there is none that the deck has not used."""
     if claim:
-        return claim.claim, min(0.7 + 0.45 * claim.score, 1.05)
+        return claim.claim, min(0.7 + 0.35 * claim.score, 1.05)
     if not heading or heading in said:
         return "", 0
     return heading, 0.5 if material.is_plain(heading) else 1 if material.phraser.claim(heading) else 0.85
@@ -98,7 +105,7 @@ def fullness(lines: list[Line]) -> float:
     filled = min(1, 0.25 + 0.25 * len(lines)) * min(
         1, 0.4 + sum(length(each.label + each.text) for each in lines) / 300
     )
-    return filled * (0.3 + 0.85 * fmean(line.score for line in lines))
+    return filled * (0.3 + 0.75 * fmean(line.score for line in lines))
 
 
 def points_slide(material: Material, stretch: Stretch, said: Said) -> Draft | None:
@@ -111,7 +118,8 @@ def points_slide(material: Material, stretch: Stretch, said: Said) -> Draft | No
         if len(lines) > 2
         else None
     )
-    title, worth = titled(claim, stretch.heading, material, said)
+    subject = stretch.heading or key_phrase(" ".join(line.text for line in lines), material.report.language, set())
+    title, worth = titled(claim, subject, material, said)
     least = PADDING * max((line.score for line in lines), default=0)
     points = best_lines([line for line in lines if line is not claim and line.score >= least], PROSE_POINTS)
     if not title or len(points) < 2:
@@ -119,7 +127,9 @@ def points_slide(material: Material, stretch: Stretch, said: Said) -> Draft | No
     if not all(line.label for line in points):
         points = [replace(line, label="") if line.claim else line for line in points]
     slide = BulletsSlide(title=title, points=[line.point() for line in points])
-    return drafted(material, [stretch], slide, [*filter(None, [claim]), *points], worth * fullness(points) * 0.9)
+    # A second slide of the same passages is made of what the first passed over.
+    merit = worth * fullness(points) * (0.5 if stretch.key in said else 0.75 if stretch.heading in said else 0.9)
+    return replace(drafted(material, [stretch], slide, [*filter(None, [claim]), *points], merit), keys=[stretch.key])
 
 
 def _plain(material: Material, items: list[Line]) -> Iterator[Line]:

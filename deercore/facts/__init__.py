@@ -3,6 +3,7 @@
 from deercore.facts.check import Check
 from deercore.facts.checker import FactChecker, check_text
 from deercore.facts.judge import judge_claims
-from deercore.facts.record import CHECKS_FILE, load_checks, record_checks
+from deercore.facts.record import load_checks, record_checks
+from deercore.run_folder import CHECKS_FILE
 
 __all__ = ["CHECKS_FILE", "Check", "FactChecker", "check_text", "judge_claims", "load_checks", "record_checks"]

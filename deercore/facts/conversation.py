@@ -14,7 +14,8 @@ TALK = re.compile(
 IDIOM = re.compile(
     r"th(?:ink|ought) twice|(?:look|ask|read it|check)\w* twice|half (?:the|of the) (?:story|battle|picture|fun|answer)"
     r"|million[- ]dollar question|thanks a million|a (?:million|thousand|hundred) (?:times|questions|miles|words)"
-    r"|(?:a|one) hundred percent(?=[.!,]| (?:right|agree|sure))|\b24/7|(?<=[a-z] )101\b(?=[.!?:,])"
+    r"|(?:a|one) hundred percent(?=[.!,]| (?:right|agree|sure))|\b24/7"
+    r"|[(（]\d+/\d+[)）]|(?<=[a-z] )101\b(?=[.!?:,])"
     r"|说[对到]了?一半|百分之百(?=[同正确。！])|一五一十|三十六计|十万火急|十万八千里|一万个",
     re.IGNORECASE,
 )

@@ -1,6 +1,7 @@
 """Whether words tell of a rise or a fall."""
 
 import re
+from functools import lru_cache
 
 RISE = (
     r"\b(?:r[io]se[ns]?|rising|gr[eo]w(?:s|n|th|ing)?|increas(?:e[sd]?|ing)|climb(?:s|ed|ing)?|jump(?:s|ed|ing)?"
@@ -37,6 +38,7 @@ BELOW_ZERO = re.compile(
 )
 
 
+@lru_cache(maxsize=256)
 def direction_words(clause: str) -> list[tuple[re.Match[str], int]]:
     """Each word of direction, with 1 for a rise and -1 for a fall."""
     return [

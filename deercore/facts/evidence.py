@@ -85,8 +85,8 @@ class Source:
         excerpt = reading.excerpt(mention.clause)
         return Fact(mention.quantity, self, excerpt, mention.noun, mention.direction, mention, cell)
 
-    def count(self, number: int, what: str) -> None:
-        self.facts.append(Fact(Quantity(number, 0, 0, str(number)), self, f"{number} {what}", derived=True))
+    def count(self, number: int, what: str, unit: str = "") -> None:
+        self.facts.append(Fact(Quantity(number, 0, 0, str(number), unit=unit), self, f"{number} {what}", derived=True))
 
 
 def currencies_in(text: str) -> frozenset[str]:
@@ -132,17 +132,22 @@ def _table_source(table: Table, heading: str, language: str) -> Source:
     for count in {len(table.rows), facts.roles.count("item")}:
         source.count(count, "rows in the table")
     source.facts += _moves(source, facts)
+    years = [int(fact.quantity.value) for fact in source.facts if fact.quantity.kind == "year"]
+    if facts.shape == "time_series" and years:
+        source.count(max(years) - min(years), "years in the table", unit="year")
     return source
 
 
 def _directions(table: TableFacts) -> dict[tuple[int, int], int]:
     """The cells that can only be told as part of a rise, or only as part of a fall."""
+    # A column headed "Decrease" prints its falls with no sign.
+    rates = [column.index for column in table.columns if column.is_change]
+    directions = {(c.current.row, rates[0]): c.direction for c in table.changes if c.percent and len(rates) == 1}
     if table.shape != "time_series":
-        return {(p.row, p.column): change.direction for change in table.changes for p in (change.current, change.prior)}
-    directions = {}
+        return directions | {(p.row, p.column): c.direction for c in table.changes for p in (c.current, c.prior)}
     for series in table.series:
         last = series.points[-1]
-        if series.order == "time" and series.lowest.value < series.highest.value:
+        if series.order == "time" and not series.is_change and series.lowest.value < series.highest.value:
             directions[last.row, last.column] = (last is series.highest) - (last is series.lowest)
     return directions
 
@@ -151,9 +156,7 @@ def _cell_facts(source: Source, table: TableFacts, point: Point, cell: str, exce
     column = table.columns[point.column]
     quantity = point.quantity
     if column.is_change:
-        move = (quantity.value > 0) - (quantity.value < 0)
-        stated = [c for c in table.changes if c.current.row == point.row and c.percent]
-        move = stated[0].direction if stated else move
+        move = move or (quantity.value > 0) - (quantity.value < 0)
     elif quantity.value < 0:
         # A cost or an outflow below zero may be told by its size or by its sign.
         move = 0
@@ -169,10 +172,10 @@ def _cell_facts(source: Source, table: TableFacts, point: Point, cell: str, exce
 
 
 def _moves(source: Source, table: TableFacts) -> Iterator[Fact]:
-    """How far things moved: from the last period, and between the ends and the peak of a time series."""
+    """How far things moved: from the last period, and between the ends and the peak of an ordered series."""
     pairs = [(change.name, change.prior, change.current) for change in table.changes]
     for series in table.series:
-        if series.order == "time" and not series.is_change:
+        if series.order != "free" and not series.is_change:
             first, peak, last = series.points[0], series.highest, series.points[-1]
             pairs += [(series.name, *ends) for ends in dict.fromkeys([(first, last), (first, peak), (peak, last)])]
     for name, start, end in pairs:

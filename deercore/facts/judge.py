@@ -1,17 +1,16 @@
 """--strict: a model's verdict on the claims that hold no figure."""
 
 import re
-from typing import TYPE_CHECKING
 
+from deercore.chat import BadReply, Chat, PromptTooLong, UnusableReply, estimate_tokens, truncate_to_tokens
+from deercore.chat.window import within_window
 from deercore.facts.check import Check
 from deercore.facts.conversation import is_conversational
 from deercore.facts.mentions import Reading
 from deercore.language import detect_language
+from deercore.prompts import Prompt, Prompts
 from deercore.tasks import gather_or_cancel
 from deercore.text import plain, sentences, terms, word_count
-
-if TYPE_CHECKING:
-    from deercore.chat import Chat
 
 REPLY_TOKENS = 80
 # "That makes sense." claims nothing.
@@ -21,7 +20,7 @@ ANSWER = re.compile(
 )
 
 
-async def judge_claims(chat: "Chat", text: str, passages: dict[str, str]) -> list[Check]:
+async def judge_claims(chat: Chat, text: str, passages: dict[str, str]) -> list[Check]:
     """One check for each sentence that states something without a figure. Questions and chatter get none."""
     language = detect_language(text)
     claims = [sentence for sentence in sentences(plain(text), language) if _is_claim(sentence, language)]
@@ -38,10 +37,7 @@ def _is_claim(sentence: str, language: str) -> bool:
     )
 
 
-async def _judge(chat: "Chat", claim: str, passages: dict[str, str], language: str) -> Check | None:
-    from deercore.chat import BadReply, PromptTooLong, UnusableReply, estimate_tokens, truncate_to_tokens
-    from deercore.prompts import Prompts
-
+async def _judge(chat: Chat, claim: str, passages: dict[str, str], language: str) -> Check | None:
     def parse(reply: str) -> tuple[str, str]:
         if answer := ANSWER.match(reply):
             return answer[1].lower(), " ".join(answer[2].split())
@@ -50,21 +46,22 @@ async def _judge(chat: "Chat", claim: str, passages: dict[str, str], language: s
     wanted = set(terms(claim, language))
     closest = sorted(passages, key=lambda name: -len(wanted.intersection(terms(passages[name], language))))
     prompts = Prompts("deercore.facts")
-    # A server's overflow lowers the budget, so a second try asks with less.
-    for _ in range(2):
-        room = chat.prompt_budget(REPLY_TOKENS) - estimate_tokens(prompts.render("claim", source="", claim=claim).text)
+
+    def build(tokens: int) -> Prompt:
         source = "\n\n".join(passages.values())
-        if estimate_tokens(source) >= room:
-            source = truncate_to_tokens("\n\n".join(passages[name] for name in closest), max(room - 8, 0))
-        prompt = prompts.render("claim", source=source, claim=claim)
-        try:
-            answer, reason = await chat.ask(prompt, parse, role="check", max_tokens=REPLY_TOKENS, temperature=0)
-        except PromptTooLong:
-            continue
-        except UnusableReply:
-            break
-        return _check(claim, answer, reason, "".join(closest[:1]))
-    return Check(kind="claim", text=claim, verdict="unchecked", finding="The model gave no usable verdict.")
+        # In their own order, the passages make a prefix that the server reuses for the next sentence.
+        if estimate_tokens(source) > tokens:
+            source = truncate_to_tokens("\n\n".join(passages[name] for name in closest), tokens)
+        return prompts.render("claim", source=source, claim=claim)
+
+    async def ask(prompt: Prompt) -> tuple[str, str]:
+        return await chat.ask(prompt, parse, role="check", max_tokens=REPLY_TOKENS, temperature=0)
+
+    try:
+        answer, reason = await within_window(chat, build, ask, REPLY_TOKENS)
+    except (PromptTooLong, UnusableReply):
+        return Check(kind="claim", text=claim, verdict="unchecked", finding="The model gave no usable verdict.")
+    return _check(claim, answer, reason, "".join(closest[:1]))
 
 
 def _check(claim: str, answer: str, reason: str, passage: str) -> Check | None:

@@ -21,7 +21,7 @@ COMPARED_WITH = re.compile(
     re.IGNORECASE,
 )
 NEW_SUBJECT = re.compile(
-    r"\b(?:and|but|while|whereas|then|the (?:next|rest|others?))\b|[;；而但]|其次|随后|之后|最[高低]", re.I
+    r"\b(?:and|but|while|whereas|then|the (?:next|rest|others?))\b|[;；而但]|其次|随后|之后|[前后]面|最[高低]", re.I
 )
 # Words that name one of two periods by the other.
 THIS_PERIOD = re.compile(r"this (?:period|quarter)|本期|本季度|这一期", re.IGNORECASE)

@@ -64,7 +64,7 @@ def rescaled(quantity: Quantity, scale: float) -> Quantity:
 
 def _is_scale(text: str, numeral: Quantity, letter: re.Match[str]) -> bool:
     before = BEFORE.search(text, max(0, numeral.start - LOOK_BACK), numeral.start)
-    if (before and before["currency"]) or text[letter.end() :].lstrip()[:1] in ("€", "$"):
+    if (before and before["currency"]) or text.startswith(("€", "$", " €", " $"), letter.end()):
         return True
     attached = letter.start(1) == numeral.end
     return attached and letter[1] != "b" and not (letter[1] == "m" and LENGTH_FOLLOWS.match(text, letter.end()))
@@ -76,6 +76,8 @@ def with_affixes(text: str, numeral: Quantity, earliest: int) -> Quantity:
     if numeral.kind == "number":
         figure = _with_measure(text, _with_prefix(text, numeral, earliest))
         figure = _classified(text, numeral, figure)
+    elif numeral.kind in ("percent", "fraction", "multiple"):
+        figure = _with_more(text, numeral)
     if figure.kind in ("name", "date", "year", "ordinal"):
         return figure
     if hedge := BOUND_BEFORE.search(text, max(earliest, figure.start - LOOK_BACK), figure.start):

@@ -13,6 +13,7 @@ GROUP = rf"(?:{DIGIT}|[十百]|(?<={DIGIT})千){{1,12}}"
 NUMBER = rf"(?:{GROUP}(?:点{DIGIT}{{1,8}}(?![十点些]))?|[0-9]{{1,9}}(?:\.[0-9]{{1,9}})?)"
 NUMERAL = re.compile(
     rf"百分之 ?(?P<percent>{NUMBER})"
+    rf"|(?P<yuan>{GROUP}|[0-9]{{1,6}})块(?P<jiao>{DIGIT}|[0-9])(?:毛(?P<fen>{DIGIT}|[0-9])?)?(?![0-9十百个.])"
     rf"|(?P<whole>{GROUP}|[千万])分之(?P<part>{GROUP})"
     rf"|(?P<tenths>{DIGIT}|(?<![0-9.])[1-9] ?)[成割](?![本为长功果熟立绩就交品都型]|员(?!工))"
     r"(?P<hundredths>[一二三四五六七八九](?![个直些]))?"
@@ -30,6 +31,10 @@ def chinese_numerals(text: str) -> Iterator[Quantity]:
         if match["percent"]:
             value, precision = read_number(match["percent"]) or (0, 1)
             yield Quantity(value, start, end, kind="percent", precision=precision, in_words=True)
+        elif match["yuan"]:
+            parts = [read_number(match[name]) or (0, 1) for name in ("yuan", "jiao", "fen") if match[name]]
+            value = round(sum(digit / 10**place for place, (digit, _) in enumerate(parts)), 2)
+            yield Quantity(value, start, end, "", "money", 10.0 ** (1 - len(parts)), currency="CNY", in_words=True)
         elif match["whole"] or match["half"]:
             whole = 2 if match["half"] else {"千": 1e3, "万": 1e4}.get(match["whole"]) or _integer(match["whole"])
             if whole and (part := _integer(match["part"] or "一")):

@@ -18,7 +18,7 @@ RANGE_MARK = re.compile(r" ?[-–—~〜至到] ?| (?:to|bis|à|a) ")
 BETWEEN = re.compile(r"(?:between|entre|zwischen) \Z", re.IGNORECASE)
 AND = re.compile(r" (?:and|y|et|und) ")
 COMPOUND_GAP = re.compile(r"(?:,? (?:and )?)?")
-ONE_IN = re.compile(r" (?:in|out of)(?: every)? ")
+ONE_IN = re.compile(r" (?:in|out of)(?: every)? |/")
 AMOUNTS = ("number", "money", "percent", "points", "multiple")
 
 

@@ -6,6 +6,7 @@ from functools import cache
 
 from deercore.numbers import vocabulary as words
 from deercore.numbers.vocabulary import FULL_WIDTH, any_of
+from deercore.text import INLINE_MATH
 
 BRACKETS = re.compile(r" ?[(（\[]([^()（）\[\]]*)[)）\]]")
 UNIT_CLAUSE = re.compile(
@@ -46,9 +47,11 @@ def _scales(language: str) -> tuple[re.Pattern[str], dict[str, float]]:
 def stated_unit(label: str, language: str, *, whole: bool = False) -> StatedUnit:
     """Reads "Food (¥/mo)" or "Sales in millions"; with `whole`, a line that is nothing but a unit."""
     label = label.strip()
+    # The brackets of inline maths hold no unit.
+    searched = INLINE_MATH.sub(lambda match: "_" * len(match[0]), label)
     if whole:
         return _read("", label, language) or StatedUnit("")
-    for match in [*reversed(list(BRACKETS.finditer(label))), *UNIT_CLAUSE.finditer(label)]:
+    for match in [*reversed(list(BRACKETS.finditer(searched))), *UNIT_CLAUSE.finditer(searched)]:
         name = (label[: match.start()] + label[match.end() :]).strip(" *,")
         if found := _read(name, match[match.lastindex or 0].strip(" ,/"), language):
             return found

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from deercore.numbers import Quantity, StatedUnit, is_blank, parse_cell, stated_unit
 from deercore.numbers.affixes import rescaled
-from deercore.numbers.vocabulary import COUNTERS, DECIMAL_COMMA
+from deercore.numbers.vocabulary import COUNTERS, DECIMAL_COMMA, SCALE_LETTERS
 from deercore.report import Table
 from deercore.tables import labels
 from deercore.tables.model import Column, ColumnKind, Measure
@@ -73,7 +73,8 @@ def table_unit(table: Table, heading: str, columns: list[Column], language: str)
     # Where the headers give units, a column without one is not in the heading's.
     if not any(column.stated.text for column in columns if column.kind == "amount"):
         units.append(stated_unit(heading, language))
-    return next((unit for unit in units if unit.text), StatedUnit(""))
+    # In a caption, a lone "(b)" is as likely a panel's letter.
+    return next((unit for unit in units if unit.text and unit.text not in SCALE_LETTERS), StatedUnit(""))
 
 
 def resolve(

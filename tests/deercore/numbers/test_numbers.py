@@ -40,6 +40,7 @@ seeded = settings(derandomize=True, deadline=None, database=None, max_examples=2
         ("zh", "百分之十二点五，三成，四分之一", [12.5, 30, 0.25]),
         ("zh", "8-15亿，5千克，五千米", [8e8, 15e8, 5, 5000]),
         ("zh", "十分重要，千万别，数十家，统一", []),
+        ("zh", "3块1毛2，五十块五", [3.12, 50.5]),
         ("ja", "1兆2000億円と3割", [1.2e12, 30]),
         ("de", "1.234,5 Mio. Euro, zwei Billionen, 1.250", [1234.5e6, 2e12, 1250]),
         ("es", "2 mil millones, 1,5 billones, treinta y dos", [2e9, 1.5e12, 32]),

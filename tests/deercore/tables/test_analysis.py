@@ -165,6 +165,11 @@ def test_a_survey_compares_rates_within_each_heading():
     assert [(change.name, change.direction) for change in facts.changes][1:3] == [("Female", 1), ("Male (Town)", -1)]
 
 
+@pytest.mark.parametrize("caption", [r"Top-\(k\) accuracy", "Accuracy (b)"])
+def test_a_letter_in_a_caption_is_no_scale(caption):
+    assert facts_of("Model|Score; Ash|44.9; Elm|43.5", caption=caption).series[0].highest.value == 44.9
+
+
 def test_words_alone_are_text():
     assert facts_of("Cipher|Basis; AES-256|Rounds; BB84|Photons").shape == "text"
 

@@ -36,9 +36,9 @@ def continued_chart(parts: list[ChartSlide], stages: Stages) -> list[Page]:
     return pages
 
 
-def _shortcomings(page: Page) -> tuple[bool, bool, int, bool]:
+def _shortcomings(page: Page) -> tuple[int, ...]:
     plot = next(element for element in page.elements if isinstance(element, Plot))
-    return page.takeaway_crowded, page.crowded, plot.category_step, not plot.labelled
+    return page.takeaway_crowded, page.crowded, plot.category_step, not plot.labelled, plot.category_share > 0.4
 
 
 def _with_chart(page: Page, data: Chart) -> Page:
@@ -82,14 +82,14 @@ def _upright(page: Page, data: Chart) -> Plot | None:
     for size in LABEL_SIZES:
         names = [page.paragraph(category, size) for category in data.categories]
         legible = all(longest_word(name) <= pitch - 4 and line_count(name, pitch - 4) <= 2 for name in names)
-        room = pitch * (0.8 / len(data.series) if data.type == "column" and len(data.series) > 1 else 0.95)
+        room = pitch * (0.8 / len(data.series) if data.type == "column" and len(data.series) > 1 else 0.85)
         labelled = _value_width(page, data, size) <= room and (data.type == "column" or len(data.series) == 1)
         if legible and (labelled or (data.type == "line" and len(data.series) > 1)):
             break
     dated = all(any(map(str.isdigit, category)) and len(category) <= 12 for category in data.categories)
     if not legible and data.type == "column" and not dated:
         return None
-    step = 1 if legible else math.ceil((max(map(longest_word, names)) * 2 + 8) / pitch)
+    step = 1 if legible else max(math.ceil(3 * size / pitch), 2)
     return Plot(page.area, data, size, labelled, category_step=step, slot=page.body)
 
 

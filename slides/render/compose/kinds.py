@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from slides.outline import BulletsSlide, Slide
-from slides.render.compose import cards, charts, exhibits, lists, openers, tables
+from slides.render.compose import charts, exhibits, key_figures, lists, openers, sources, tables, timeline
 from slides.render.compose.page import Page
 from slides.render.template.roles import Stages
 
@@ -14,16 +14,16 @@ COMPOSERS: dict[str, Callable[[Any, Stages], Page]] = {
     "section": openers.opening,
     "bullets": lists.bullets,
     "comparison": lists.comparison,
-    "key_figures": cards.key_figures,
+    "key_figures": key_figures.key_figures,
     "chart": charts.chart,
     "table": tables.table,
-    "timeline": cards.timeline,
+    "timeline": timeline.timeline,
     "quote": openers.quote,
     "figure": exhibits.figure,
     "code": exhibits.code,
     "formula": exhibits.formula,
     "takeaways": lists.takeaways,
-    "sources": lists.sources,
+    "sources": sources.sources,
 }
 CONTINUED: dict[str, Callable[[Any, Stages], list[Page]]] = {
     "table": tables.continued_table,

@@ -1,18 +1,13 @@
-"""Slides of points: bullets, the agenda, takeaways, a comparison, sources."""
+"""Slides of points: bullets, the agenda, takeaways, a comparison."""
 
-import math
-import re
 from dataclasses import replace
-from urllib.parse import quote, unquote
 
-from deercore.text import clean
-from slides.outline import AgendaSlide, BulletsSlide, ComparisonSlide, Link, Point, SourcesSlide, Step, TakeawaysSlide
+from slides.outline import AgendaSlide, BulletsSlide, ComparisonSlide, Point, SourcesSlide, Step, TakeawaysSlide
 from slides.render.compose.cards import cards, rows
 from slides.render.compose.page import (
     BODY_SIZES,
     GUTTER,
     PADDING,
-    SMALL_SIZE,
     Block,
     Page,
     largest,
@@ -20,7 +15,6 @@ from slides.render.compose.page import (
     tallest,
     titled,
 )
-from slides.render.compose.takeaway import WIDE_AREA
 from slides.render.geometry import Box
 from slides.render.inline import runs, with_amounts_stressed
 from slides.render.measure import height
@@ -28,16 +22,11 @@ from slides.render.scene import Run, Shape, Stage
 from slides.render.template.roles import Stages
 
 STATEMENT_SIZES = (32, 28, *BODY_SIZES)
-SOURCE_SIZES = (20, 18, 16, 14, 12)
 # A list that fills less of its area than this looks lost in it.
 SPARSE = 0.6
 FULL = 0.8
 EVEN_GRIDS = (2, 3, 4, 6)
-MOST_LINKS_IN_ONE_COLUMN = 5
 SMALLEST_SIDE_TITLE = 24
-WEB_ADDRESS = re.compile(r"https?://(?:www\.)?([^\s/\[\]]+(?:/.*?)??)/?", re.IGNORECASE)
-LONGEST_ADDRESS = 56
-LONGEST_LINK = 2_000
 
 
 def bullets(slide: BulletsSlide, stages: Stages, previous_look: str = "") -> Page:
@@ -65,7 +54,7 @@ def bullets(slide: BulletsSlide, stages: Stages, previous_look: str = "") -> Pag
     for look, option in looks.items():
         option.look = look
     # Two slides in a row look different where they can.
-    return _first_that_fits(*sorted(looks.values(), key=lambda option: option.look == previous_look), page)
+    return first_that_fits(*sorted(looks.values(), key=lambda option: option.look == previous_look), page)
 
 
 def agenda(slide: AgendaSlide, stages: Stages) -> Page:
@@ -76,7 +65,7 @@ def agenda(slide: AgendaSlide, stages: Stages) -> Page:
     options = [_beside_title(slide, stage, slide.continues + 1) for stage in stages.side_titled[:1]]
     if filled < SPARSE and not any(point.level for point in slide.points):
         options.append(rows(titled(slide, stages.title_only), _steps(slide.points), slide.continues + 1))
-    return _first_that_fits(*options, page)
+    return first_that_fits(*options, page)
 
 
 def takeaways(slide: TakeawaysSlide, stages: Stages) -> Page:
@@ -86,9 +75,9 @@ def takeaways(slide: TakeawaysSlide, stages: Stages) -> Page:
         return page
     steps = _steps(slide.points)
     options = [
-        rows(_side_page(slide, stage), steps, first_number=slide.continues + 1) for stage in stages.side_titled[:1]
+        rows(side_page(slide, stage), steps, first_number=slide.continues + 1) for stage in stages.side_titled[:1]
     ]
-    return _first_that_fits(*options, rows(titled(slide, stages.title_only), steps, slide.continues + 1), page)
+    return first_that_fits(*options, rows(titled(slide, stages.title_only), steps, slide.continues + 1), page)
 
 
 def comparison(slide: ComparisonSlide, stages: Stages) -> Page:
@@ -113,7 +102,7 @@ def comparison(slide: ComparisonSlide, stages: Stages) -> Page:
         lambda size: [_points(page, side.points, size) for side in sides],
         room,
     )
-    blocks = [_spread(block, room, 1.1) for block in blocks]
+    blocks = [spread(block, room, 1.1) for block in blocks]
     needed = heading_height + tallest(blocks, room.width) + 3 * PADDING
     columns = [column.band(max(needed, 0.75 * column.height), above=0.15) for column in columns]
     slots = page.stage.bodies
@@ -125,37 +114,15 @@ def comparison(slide: ComparisonSlide, stages: Stages) -> Page:
     return page
 
 
-def sources(slide: SourcesSlide, stages: Stages) -> Page:
-    page = titled(slide, stages.content)
-    filled = _links(page, slide.links)
-    if len(slide.links) > MOST_LINKS_IN_ONE_COLUMN and page.area.width >= WIDE_AREA:
-        two = titled(slide, stages.content)
-        _links(two, slide.links, columns=2)
-        return min(two, page, key=lambda option: option.crowded)
-    if page.crowded or filled > SPARSE:
-        return page
-    if stages.side_titled:
-        side = _side_page(slide, stages.side_titled[-1])
-        _links(side, slide.links)
-        return _first_that_fits(side, page)
-    on_panel = titled(slide, stages.content)
-    whole = on_panel.area.band(on_panel.area.height * (filled + 0.4), above=0.3)
-    on_panel.add(Shape("Panel", whole, fill=on_panel.palette.panel))
-    on_panel.bar(whole)
-    on_panel.area = whole.inset(left=2 * PADDING, right=PADDING)
-    _links(on_panel, slide.links, "ctr")
-    return _first_that_fits(on_panel, page)
-
-
 def _steps(points: list[Point]) -> list[Step]:
     return [Step(heading=point.heading, text=point.text) for point in points]
 
 
-def _first_that_fits(*pages: Page) -> Page:
+def first_that_fits(*pages: Page) -> Page:
     return next((page for page in pages if not page.crowded and len(page.cut) <= len(pages[-1].cut)), pages[-1])
 
 
-def _side_page(slide: AgendaSlide | BulletsSlide | TakeawaysSlide | SourcesSlide, stage: Stage) -> Page:
+def side_page(slide: AgendaSlide | BulletsSlide | TakeawaysSlide | SourcesSlide, stage: Stage) -> Page:
     page = titled(slide, stage, most=40)
     title = next((shape for shape in page.elements if isinstance(shape, Shape) and shape.slot is stage.title), None)
     page.crowded = title is None or title.paragraphs[0].size < SMALLEST_SIDE_TITLE
@@ -163,7 +130,7 @@ def _side_page(slide: AgendaSlide | BulletsSlide | TakeawaysSlide | SourcesSlide
 
 
 def _beside_title(slide: AgendaSlide | BulletsSlide, stage: Stage, first_number: int = 0) -> Page:
-    page = _side_page(slide, stage)
+    page = side_page(slide, stage)
     _list(page, slide.points, first_number)
     return page
 
@@ -186,7 +153,7 @@ def _points(page: Page, points: list[Point], size: float, first_number: int = 0)
     return block
 
 
-def _spread(block: Block, box: Box, most: float) -> Block:
+def spread(block: Block, box: Box, most: float) -> Block:
     """The block with spare room shared out between its items, up to `most` ems each."""
     starts = [paragraph for paragraph in block[1:] if paragraph.bullet and not paragraph.level]
     extra = max(box.height * 0.92 - height(block, box.width), 0) / max(len(starts), 1)
@@ -198,10 +165,10 @@ def _spread(block: Block, box: Box, most: float) -> Block:
     ]
 
 
-def _fill_body(page: Page, name: str, block: Block, box: Box, anchor: str = "t") -> float:
+def fill_body(page: Page, name: str, block: Block, box: Box, anchor: str = "t") -> float:
     """Put a list in the body, and tell what share of it the words take."""
     centred = page.stage.title.box.right <= page.area.left
-    page.add(Shape(name, box, _spread(block, box, 1.6), "ctr" if centred else anchor, slot=page.body))
+    page.add(Shape(name, box, spread(block, box, 1.6), "ctr" if centred else anchor, slot=page.body))
     return height(block, box.width) / box.height
 
 
@@ -209,7 +176,7 @@ def _list(page: Page, points: list[Point], first_number: int = 0) -> float:
     # Long passages in the largest size would compete with the title.
     sizes = page.sizes(22 if sum(len(point.text) for point in points) > 240 else 24)
     block = largest(sizes, lambda size: _points(page, points, size, first_number), page.area)
-    return _fill_body(page, "Points", block, page.area)
+    return fill_body(page, "Points", block, page.area)
 
 
 def _statement(page: Page, point: Point) -> Page:
@@ -227,35 +194,3 @@ def _statement(page: Page, point: Point) -> Page:
     page.add(Shape("Statement", box, block, "ctr", inset, page.palette.panel, slot=page.body))
     page.bar(box)
     return page
-
-
-def _links(page: Page, links: list[Link], anchor: str = "t", columns: int = 1) -> float:
-    boxes = page.area.columns(columns, 2 * PADDING)
-    share = math.ceil(len(links) / columns)
-    groups = [links[start : start + share] for start in range(0, len(links), share)]
-    blocks = largest_alike(
-        SOURCE_SIZES[columns - 1 :],
-        lambda size: [[line for link in group for line in _link(page, link, size)] for group in groups],
-        boxes[0],
-    )
-    filled = _fill_body(page, "Sources", blocks[0], boxes[0], anchor)
-    for box, block in zip(boxes[1:], blocks[1:], strict=True):
-        page.add(Shape("Sources", box, _spread(block, box, 1.6)))
-    return filled
-
-
-def _link(page: Page, link: Link, size: float) -> Block:
-    location = clean(link.location)
-    web = WEB_ADDRESS.fullmatch(location)
-    shown = clean(unquote(web[1])) if web else location
-    if web and len(shown) > LONGEST_ADDRESS:
-        shown = shown.split("/")[0]
-    target = quote(location, safe="%/:?#@!$&'()*+,;=~") if web and len(location) < LONGEST_LINK else ""
-    address = (Run(shown, link=target, colour=page.palette.accent if web else page.palette.muted),)
-    title = address if clean(link.title) == location else runs(link.title)
-    number = link.number if link.number and link.number > 0 else "•"
-    indent = round(size * (1.1 if number == "•" else 2.2))
-    block = [page.paragraph(title, size, bullet=number, indent=indent, before=size * 0.55)]
-    if shown and title is not address:
-        block.append(page.paragraph(address, max(size - 4, SMALL_SIZE), indent=indent, before=1))
-    return block

@@ -25,6 +25,8 @@ TYPES = {
     "line": XL_CHART_TYPE.LINE_MARKERS,
     "share": XL_CHART_TYPE.PIE,
 }
+# Level names that are too close are broken into letters by LibreOffice; slanted ones are thinned out.
+SLANTED = str(-45 * 60_000)
 MOST_MARKERS = 20
 DESCRIBED_VALUES = 12
 
@@ -116,7 +118,7 @@ def _axes(pen: Pen, chart: Any, plot: Plot) -> None:
     categories.tick_label_position = TICK_LABELS.LOW
     _paint(categories, pen.line(replace(pen.palette.rule, opacity=0.4)))
     _set_font(pen, categories.tick_labels.font, plot.size, pen.palette.text)
-    categories._element.xpath("c:txPr/a:bodyPr")[0].set("rot", "0")
+    categories._element.xpath("c:txPr/a:bodyPr")[0].set("rot", SLANTED if plot.category_step > 1 else "0")
     if plot.category_step > 1:
         skip = element(f'<c:tickLblSkip val="{plot.category_step}"/>')
         categories._element.insert_element_before(skip, "c:noMultiLvlLbl")

@@ -139,11 +139,11 @@ def _verdicts(material: Material, stretch: Stretch) -> list[Line]:
 
 
 def _best_distinct(lines: list[Line], beside: list[Line], most: int) -> list[Line]:
-    """Takeaways are few, so two that are even half alike are one too many."""
+    """Takeaways are few, so two that are only somewhat alike are one too many."""
     best: list[Line] = []
     for line in sorted(lines, key=lambda line: -line.score)[: most * 6]:
         if all(
-            len(line.terms & other.terms) < 0.5 * min(len(line.terms), len(other.terms)) for other in [*beside, *best]
+            len(line.terms & other.terms) < 0.38 * min(len(line.terms), len(other.terms)) for other in [*beside, *best]
         ):
             best.append(line)
     return sorted(best_lines(best, most, SLIDE_LENGTH * 1.15), key=lines.index)

@@ -7,13 +7,13 @@ from functools import cached_property
 from itertools import groupby
 
 from deercore.report import Block, ListBlock, Paragraph, Passage, Report, Section, Table
-from deercore.statements import Statement, statements
+from deercore.statements import Statement, statements, topics
 from deercore.statements.grammar import grammar_of
 from deercore.statements.ranking import content_terms, standing
 from deercore.statements.tidy import HOLE, heading, tidy
 from slides.phrases import phrases_of
 from slides.writers.lines import LEAST_SCORE, PLAIN_SCORE, Line, from_item, from_list, from_sentence, split_label
-from slides.writers.phrasing import VERBATIM, Phraser, showable, split_sentences
+from slides.writers.phrasing import Phraser, showable, split_sentences
 
 # Prose longer than this has moved on to another idea.
 STRETCH_WORDS = 320
@@ -120,6 +120,17 @@ class Material:
     def is_plain(self, title: str) -> bool:
         """Whether any report could have this heading."""
         return not title or any(self.grammar.find(cue, title) for cue in ("plain_heading", "empty_label"))
+
+    def subject_of(self, stretch: Stretch) -> str:
+        """A name for what has no heading."""
+        return self._subjects.get(stretch.blocks[0].id, "")
+
+    @cached_property
+    def _subjects(self) -> dict[str, str]:
+        found = topics(self.report, len(self.stretches))
+        return {
+            block_id: topic.title for topic in found if topic.title != self.report.title for block_id in topic.block_ids
+        }
 
     def mentions(self, caption: str) -> list[tuple[Stretch, str]]:
         """The sentences that refer to the figure or table whose caption starts with its number."""
@@ -230,12 +241,12 @@ class Material:
                 )
 
     def _unspeakable(self, block: Paragraph) -> list[Statement]:
-        """A sentence with code or maths cannot be read aloud, so it is no statement; but it can be shown."""
-        if not VERBATIM.search(block.text):
+        """A sentence with code in it cannot be read aloud, so it is no statement; but it can be shown."""
+        if "`" not in block.text:
             return []
         found = split_sentences(showable(block.text), self.report.language)
         return [
             Statement(each, block.id, score=PLAIN_SCORE)
             for each in found
-            if HOLE in tidy(each, self.grammar) and each.endswith((".", "。"))
+            if "`" in each and HOLE in tidy(each, self.grammar) and each.endswith((".", "。"))
         ]

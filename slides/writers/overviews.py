@@ -145,7 +145,7 @@ def _overview(material: Material, parent: Branch, branches: list[Branch], said: 
         1.25 if slide.kind == "timeline" else fullness(lines) * (1.3 if brief else 1.1) * (1 if len(lines) > 2 else 0.6)
     )
     draft = drafted(material, stretches, slide, [*filter(None, [claim]), *lines], merit)
-    return replace(draft, keys=[line.label for line in lines] + [each.name for each in branches if each.stage])
+    return replace(draft, keys=[stretch.key for stretch in stretches if stretch.words < 2 * BRIEF_WORDS])
 
 
 def _gist(material: Material, branch: Branch, said: Said) -> Line | None:

@@ -10,7 +10,6 @@ from statistics import fmean
 
 from deercore.numbers import find_quantities
 from deercore.report import ListBlock, Paragraph
-from deercore.statements.key_phrase import key_phrase
 from deercore.text import join_sentences
 from slides.outline import BulletsSlide, Column, ComparisonSlide, Slide, Step, TableSlide, TimelineSlide
 from slides.writers.draft import Draft, Offer
@@ -78,7 +77,7 @@ def best_claim(material: Material, lines: list[Line], about: str, said: Said) ->
 
     best = max((line for line in lines if line.claim and line.claim not in said), key=worth, default=None)
     # A heading is a better title than a remark in passing.
-    return best if best and (worth(best) >= GOOD_CLAIM or material.is_plain(about)) else None
+    return best if best and (worth(best) >= GOOD_CLAIM or material.is_plain(about) or about in said) else None
 
 
 def titled(claim: Line | None, heading: str, material: Material, said: Said) -> tuple[str, float]:
@@ -118,8 +117,7 @@ def points_slide(material: Material, stretch: Stretch, said: Said) -> Draft | No
         if len(lines) > 2
         else None
     )
-    subject = stretch.heading or key_phrase(" ".join(line.text for line in lines), material.report.language, set())
-    title, worth = titled(claim, subject, material, said)
+    title, worth = titled(claim, stretch.heading or material.subject_of(stretch), material, said)
     least = PADDING * max((line.score for line in lines), default=0)
     points = best_lines([line for line in lines if line is not claim and line.score >= least], PROSE_POINTS)
     if not title or len(points) < 2:

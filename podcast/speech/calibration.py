@@ -1,8 +1,10 @@
 """Brings a voice to the nominal pace by listening to the clips that it makes anyway."""
 
 import struct
+from contextlib import suppress
 
 from deercore.cache import Cache
+from deercore.errors import StorageError
 
 # The engine speed at which these voices keep the nominal pace. Others start at 1.
 KNOWN_SPEEDS = {"en_US-john-medium": 1.05, "en_US-ljspeech-medium": 1.05, "zm_yunxi": 0.84, "zf_xiaoxiao": 0.93}
@@ -42,4 +44,6 @@ class Calibration:
         self._overrun += seconds - wanted_seconds
         self._speed = min(max(moved, SLOWEST), FASTEST)
         self._heard = min(self._heard, MEMORY_SECONDS)
-        self._cache.put("paces", self._key, STORED.pack(self._speed, self._heard))
+        # Windows refuses to replace a file that another run is reading, and the next clip will write it again.
+        with suppress(StorageError):
+            self._cache.put("paces", self._key, STORED.pack(self._speed, self._heard))

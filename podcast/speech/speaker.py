@@ -3,14 +3,17 @@
 import asyncio
 import os
 import random
+import re
 from collections import defaultdict
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 
 from deercore.errors import SpeechError
 from deercore.files import digest
+from deercore.language import UNSPACED
 from deercore.run import Run
 from deercore.tasks import gather_or_cancel
+from deercore.text import word_count
 from podcast.pace import pause_after, speech_seconds
 from podcast.pcm import Clip
 from podcast.script import Host
@@ -28,6 +31,9 @@ from podcast.speech.throttle import Throttle
 FIRST_BACKOFF_SECONDS = 0.5
 # The length of a shorter utterance is too uncertain to judge it by.
 JUDGED_FROM_SECONDS = 2.0
+IDEOGRAPHS = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]+")
+# More of them than this is no gloss or name, but a line in the wrong language.
+MAX_FOREIGN_SHARE = 0.75
 
 
 @asynccontextmanager
@@ -78,7 +84,21 @@ class Speaker:
         return clips.join(parts, [pause_after(piece) / self._speeds[host] for piece in pieces])
 
     def _pieces(self, text: str) -> list[str]:
-        return split_text(spoken_form(text, self._language, self._lexicon), self._language, self._traits.max_bytes)
+        spoken = spoken_form(text, self._language, self._lexicon)
+        if not self._traits.recipient and self._language not in UNSPACED:
+            spoken = self._without_ideographs(spoken)
+        return split_text(spoken, self._language, self._traits.max_bytes)
+
+    def _without_ideographs(self, spoken: str) -> str:
+        """A local voice of another language would say "Chinese letter" for each."""
+        words = IDEOGRAPHS.findall(spoken)
+        if sum(map(len, words)) > word_count(spoken) * MAX_FOREIGN_SHARE:
+            raise SpeechError(
+                "It is in Chinese or Japanese, and the voice is not.", "Correct the script's locale, or the line."
+            )
+        for word in words:
+            self._run.warn("audio", f"The voice cannot say {word}, so it is left out. A lexicon can respell it.")
+        return IDEOGRAPHS.sub(" ", spoken)
 
     async def _piece_clip(self, piece: str, host: Host) -> Clip:
         key = digest(self._voice_keys[host], piece)

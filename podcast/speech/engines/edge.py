@@ -104,8 +104,8 @@ class Edge:
                     try:
                         await self._shake_hands()
                         return
-                    except aiohttp.ClientResponseError as error:
-                        if error.status == 403:
+                    except (aiohttp.ClientResponseError, aiohttp.ServerDisconnectedError) as error:
+                        if isinstance(error, aiohttp.ClientResponseError) and error.status == 403:
                             # The token is made from the time, so a wrong clock is refused until it is allowed for.
                             DRM.handle_client_response_error(error)
                         await asyncio.sleep(attempt * HANDSHAKE_GAP_SECONDS)

@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
+from functools import cached_property
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -58,6 +59,11 @@ class Model:
     stamp: str
     config: PiperConfig
     speaker_id: int | None
+
+    @cached_property
+    def voice(self) -> PiperVoice:
+        """Loaded by the first line that is not in the cache."""
+        return PiperVoice(session(self.path, self.stamp), self.config)
 
 
 def create(resources: AsyncExitStack, downloads: Downloads) -> Engine:
@@ -131,9 +137,9 @@ def _model_file(voice: str) -> str:
 def _synthesise(model: Model, text: str, speed: float) -> Clip:
     if model.config.espeak_voice.startswith("en"):
         text = apply(FOR_ESPEAK, text)
-    voice = PiperVoice(session(model.path, model.stamp), model.config)
     # Normalising would lift each sentence to full scale, however softly it is meant.
     settings = SynthesisConfig(model.speaker_id, model.config.length_scale / speed, normalize_audio=False)
-    parts = [Clip(to_int16(part.audio_float_array), part.sample_rate) for part in voice.synthesize(text, settings)]
+    sentences = model.voice.synthesize(text, settings)
+    parts = [Clip(to_int16(sentence.audio_float_array), sentence.sample_rate) for sentence in sentences]
     said = [part for part in map(clips.trim, parts) if part.seconds]
     return clips.join(said, [SENTENCE_PAUSE_SECONDS / speed] * len(said))

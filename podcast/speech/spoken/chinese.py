@@ -6,7 +6,7 @@ from decimal import Decimal
 from cn2an import an2cn
 
 from podcast.speech.spoken.acronyms import RESPELLING, SPELLING
-from podcast.speech.spoken.rules import DAY_NUMBER, END, MONTH_NUMBER, NUMBER, YEAR, any_of, apply, is_code, rule
+from podcast.speech.spoken.rules import DAY_NUMBER, END, HELD, MONTH_NUMBER, NUMBER, YEAR, any_of, apply, is_code, rule
 from podcast.speech.spoken.vocabulary import CURRENCIES, MONEY_SCALES, RATE_WORDS, SCALES, SYMBOLS, UNITS
 
 HAN = r"[\u3400-\u9fff]"
@@ -17,6 +17,8 @@ MEASURE = (
     r"|年(?![级代])|小时|公[里斤顷]|[美欧日港]元|英[镑里尺]|平方|立方|[毫厘纳][米秒升克])"
 )
 PER = {written: words.chinese for written, words in {**UNITS, **RATE_WORDS}.items()}
+PER_CHINESE = "[年月日天人次股吨秒张台辆]|小时|分钟|平方?米|公[里斤]|千[克瓦]"
+COUNTED = r"[\dA-Za-z%元次个人吨里米克时万亿]"
 MULTIPLES = {"千": 10**3, "百万": 10**6, "十亿": 10**9, "万亿": 10**12}
 
 CURRENCY = any_of(CURRENCIES)
@@ -103,6 +105,10 @@ def _time(match: re.Match[str]) -> str:
     return f"{cardinal(str(int(match[1])), counts=True)}点{minutes}"
 
 
+def _telephone(match: re.Match[str]) -> str:
+    return match[1] + "，".join(map(digits, re.findall(r"\d+", match[2]))).replace("一", "幺")
+
+
 def _version(number: str) -> str:
     return "点".join(map(cardinal, number.split(".")))
 
@@ -126,12 +132,15 @@ DATES = [
         rf"(?<![\d.])({YEAR})(?:{LINK}|/)({YEAR})(?!\d| ?(?!年){MEASURE})", lambda m: f"{digits(m[1])}到{digits(m[2])}"
     ),
     rule(rf"(?<![\d.])({YEAR})[-/](\d\d)(?![\d%])", _year_and_more),
+    # 1949年 is a year, and 1000年 a length of time.
     rule(r"(?<![\d.,])(1\d(?!00)\d\d|1[5-9]00|2[01]\d\d) ?(?=年|[财学]年)", lambda m: digits(m[1])),
+    # A recent year that stands alone, with nothing after it to count.
     rule(
         rf"(?<![\d.,$¥€£A-Za-z])(19[5-9]\d|20(?!00)[0-5]\d)(?![\d%+A-Za-z]|[.,]\d|{LINK}\d| ?[多余]?{MEASURE})",
         lambda m: digits(m[1]),
     ),
     rule(r"(?<![\d.])0(?=[1-9] ?[月日号])", ""),
+    # Generations: 90后.
     rule(r"(?<![\d.])([5-9]0|[019][05])(?=后)", lambda m: digits(m[1])),
     rule(rf"(?<=[年月日号度元万亿]){LINK}(?=[\d第一二])", "到"),
     rule(r"(?<![\d:.])(2[0-3]|[01]?\d)[:：]([0-5]\d)(?![\d:%]|\.\d)", _time),
@@ -139,14 +148,10 @@ DATES = [
 NUMBERS = [
     rule(r"(?<![A-Za-z])[vV](\d+(?:\.\d+)+)", lambda m: f"V{_version(m[1])}"),
     rule(r"\d+(?:\.\d+){2,}", lambda m: _version(m[0])),
-    rule(
-        r"(?<![\d.])(?:1[3-9]\d{9}|\d+(?:-\d{3,}){2,})(?![\d.]|元)",
-        lambda m: digits(m[0].replace("-", "")).replace("一", "幺"),
-    ),
-    rule(
-        r"(?<![\d.])(\d{5,6})(?=\.(?:SZ|SH|HK))|(?:(?<=代码)|(?<=编号)|(?<=邮编))[为是：: ]*(\d+)",
-        lambda m: m[0].replace(m[1] or m[2], digits(m[1] or m[2])),
-    ),
+    # Telephone numbers and codes go digit by digit.
+    rule(r"((?:电话|手机|热线|拨打)\D{0,4})(\d[\d-]{6,})(?![\d.]|[台部个万亿元])", _telephone),
+    rule(r"()(?<![\d.])(\d+(?:-\d{3,}){2,})", _telephone),
+    rule(rf"((?:代码|编号|邮编)[为是：: ]*)(\d{{5,}})(?!\d| ?{MEASURE})", lambda m: m[1] + digits(m[2])),
     rule(r"(?<![A-Za-z\d.])(\d+(?:\.\d+)?)[eE]([-+]?\d{1,3})(?![A-Za-z\d])", lambda m: f"{m[1]}乘10{_power(m[2])}"),
     rule(r"(?<![mt])\^\{?([-+]?\d+)\}?", lambda m: _power(m[1])),
     rule(
@@ -163,9 +168,9 @@ NUMBERS = [
     rule(r"(?<![\dA-Za-z%万亿])\+(?=\d[\d.,]*%)", "正"),
     rule(rf"(?<![A-Za-z\d])(?!{CURRENCY}\d)([A-Za-z]+)-?({NUMBER})-?", _name),
     rule(r"(?<![\d.])[48](?=K(?![A-Za-z]))", lambda m: digits(m[0])),
+    # A slash between two units is a rate.
     rule(
-        rf"(?<=[\dA-Za-z%元次个人吨里米克时万亿])/(?:({any_of(PER)}){END}|(?=[年月日天人次股吨秒张台辆]|小时|分钟|平方?米|公[里斤]|千[克瓦])(?!{HAN}{{4}}))",
-        lambda m: "每" + PER.get(m[1], ""),
+        rf"(?<={COUNTED})/(?:({any_of(PER)}){END}|(?={PER_CHINESE})(?!{HAN}{{4}}))", lambda m: "每" + PER.get(m[1], "")
     ),
     (AMOUNT, _amount),
 ]
@@ -176,6 +181,7 @@ MARKS = [
     rule(r"(?<=[A-Za-z])\.(?=[a-z]{2,4}(?![A-Za-z]))", "点"),
     rule(r"[$€£¥]", lambda m: _unit(m[0], m.string)),
     rule(r"(?<=[A-Za-z])&(?=[A-Za-z])", " and "),
+    # A tilde with no number after it is only a tone of voice.
     rule(r"~+(?![ 零一二两三四五六七八九十百负])", ""),
     rule(any_of(SYMBOLS), lambda m: SYMBOLS[m[0]][1]),
     *SPELLING,
@@ -183,7 +189,8 @@ MARKS = [
     rule(rf"\.{{2,}}|[…—–（）()\[\]{{}}【】]+|(?<={HAN}) ?-+ ?|(?<={HAN}),|,(?={HAN})", "，"),
     rule(r'[《》〈〉“”「」『』"·]', ""),
     rule(r"[\\_^#]", " "),
-    rule(r"(?<![A-Za-z,.:;!?])\s+|\s+(?![A-Za-z])", ""),
+    # Spaces stay only between English words; commas that now stand beside another mark go.
+    rule(rf"(?<![A-Za-z{HELD},.:;!?])\s+|\s+(?![A-Za-z{HELD}])", ""),
     rule(r"[，、]+(?=[，、。；：！？,.;:!?])|(?<=[。；：！？])[，、]", ""),
     rule(r"^[，、]+|[，、]+$", ""),
 ]

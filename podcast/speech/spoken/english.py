@@ -138,6 +138,7 @@ DATES = [
         lambda m: f"{m[1] or 'the '}{ordinal(m[2])} of {_month(m[3])}",
     ),
     rule(rf"\b({MONTH})(?= {YEAR}\b)", lambda m: _month(m[1])),
+    # Quarters and halves: Q3 2024, 3Q24, 2024Q3, Q3.
     rule(
         r"\b([Tt]he )?([QH])([1-4])(?:[ -]?(?:FY ?)?(20\d\d)|(?: ?'| ?FY)(\d\d))\b",
         lambda m: _period(m[1], m[2], m[3], m[4] or m[5], ""),
@@ -149,6 +150,7 @@ DATES = [
     rule(r"\bFY ?'?(?:20)?(\d\d)\b", r"fiscal year 20\1"),
     rule(rf"(?<![\w$€£¥])({YEAR})[-/](\d\d){NOT_AN_AMOUNT}", _year_and_more),
     rule(rf"\b({YEAR})/(?={YEAR}\b)", r"\1–"),
+    # Decades. A bare 30s is seconds.
     rule(rf"(?:\b|')({YEAR[:-2]}0)'?s\b", _decade),
     rule(
         r"(?:'|(?<=the )|(?<=their )|(?<=his )|(?<=her )|(?<=early )|(?<=late )|(?<=mid-)|(?<=ies and ))([2-9]0)'?s\b",
@@ -163,8 +165,10 @@ NUMBERS = [
     rule(r"\d+(?:\.\d+){2,}", lambda m: f" {_version(m[0])}"),
     # Llama-3.1-70B holds no range.
     rule(r"\b([A-Z][A-Za-z]+-?\d+(?:\.\d+)?)-(?=\d+[BMK]\b)", r"\1 "),
+    # A telephone number.
     rule(r"\b\d+(?:-\d{3,}){2,}\b", lambda m: ", ".join(map(digits, m[0].split("-")))),
     rule(r"\b(\d+(?:\.\d+)?)[eE]([-+]?\d{1,3})\b", lambda m: f"{m[1]} times ten{_power(m[2])}"),
+    # m^2 and ft^2 are left for the units.
     rule(r"(?<![mt])\^\{?([-+]?\d+)\}?", lambda m: _power(m[1])),
     rule(r"\b(\d{1,3}(?:,\d{3}){1,3}|\d{1,9})(?:st|nd|rd|th)\b", lambda m: ordinal(m[1])),
     rule(r"(?<![\w./,$])(?:(\d{1,3}) )?([1-9]\d{0,3})/([1-9]\d{0,3})(?![\w/%]|[.,]\d)", _fraction),
@@ -174,6 +178,7 @@ NUMBERS = [
     rule(r"(?<=\d)° (?=[CF]\b)", "°"),
     rule(r"\b(about|around|roughly|approximately|nearly) [~≈]", r"\1 "),
     (AMOUNT, say_amount),
+    # Rates and units with no number before them.
     rule(rf"([A-Za-zμ]+|[$€£¥])/({any_of(PER)})(?![\w/])", _rate),
     rule(
         rf"\b{any_of(unit for unit in UNITS if '^' in unit or re.fullmatch('[kMGT]Wh|k[gm]', unit))}(?!\w)",
@@ -191,8 +196,7 @@ MARKS = [
     rule(r"\.{2,}|[…—()\[\]{}|•·（），、]| [–-]+ |--+", ", "),
     rule(r'[/\\_^#"“”„«»]', " "),
     rule(r"–| -(?= ?\w)|(?<=\w)- (?!and|or|to)", "-"),
-    # An English voice says "Chinese letter" for each of these, so a gloss beside English words is left out.
-    rule(r"^(?=.*[A-Za-z]).*", lambda m: re.sub(r"[\u3040-\u30ff\u3400-\u9fff]+", " ", m[0])),
+    # Tidy the commas and spaces that the rules above leave behind.
     rule(r"\s+(?=[,.;:!?]|'s\b)", ""),
     rule(r",(?=\w)", ", "),
     rule(r",+(?=[,.;:!?])|(?<=[.;:!?]),", ""),

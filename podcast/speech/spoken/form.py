@@ -6,12 +6,10 @@ from functools import lru_cache
 
 from deercore.text import CITATION, clean
 from podcast.speech.lexicon import Lexicon
-from podcast.speech.spoken.rules import apply, rule
+from podcast.speech.spoken.rules import HELD, apply, rule
 
 SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺", "0123456789-+")
 LOOKALIKES = str.maketrans({"’": "'", "‘": "'", "−": "-", "‐": "-", "‑": "-", "‒": "–", "〜": "~", "∼": "~", "⁄": "/"})
-# Lexicon entries wait as private-use characters, which no rule touches and `clean` has removed from the text.
-FIRST_PLACEHOLDER = 0xE000
 
 MARKUP = [
     rule(r"!?\[([^\[\]]*)\]\([^()\s]*\)", r"\1"),
@@ -36,7 +34,7 @@ def spoken_form(text: str, language: str, lexicon: Lexicon | None = None) -> str
     held: dict[str, str] = {}
 
     def hold(spoken: str) -> str:
-        return held.setdefault(spoken, chr(FIRST_PLACEHOLDER + len(held)))
+        return held.setdefault(spoken, chr(ord(HELD[0]) + len(held)))
 
     text = lexicon.replace(clean(text), hold) if lexicon else clean(text)
     return _say(text, language).translate({ord(mark): spoken for spoken, mark in held.items()})

@@ -12,6 +12,8 @@ END = r"(?![A-Za-z0-9]|(?<=[ ][A-Z])[-&'.][A-Za-z])"
 MONTH_NUMBER = r"(?:1[0-2]|0?[1-9])"
 DAY_NUMBER = r"(?:3[01]|[12]\d|0?[1-9])"
 YEAR = r"(?:1[89]|20)\d\d"
+# Lexicon entries wait as these private-use characters, which no rule rewrites and `clean` removes from the text.
+HELD = "\ue000-\uf8ff"
 # Past this a number is a code, or beyond the words for scales.
 MAX_DIGITS = 15
 

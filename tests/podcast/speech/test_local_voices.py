@@ -6,7 +6,7 @@ import os
 import numpy as np
 import pytest
 
-from deercore.errors import VoiceError
+from deercore.errors import SpeechError, VoiceError
 from podcast.pace import PAUSE_SECONDS, line_seconds
 from podcast.speech.engines.kokoro import speaks_chinese
 from podcast.speech.engines.kokoro_phonemes import chinese_phonemes, espeak_phonemes
@@ -62,6 +62,17 @@ async def test_a_hosts_speed_changes_pipers_pace(speak):
     [slow] = await speak(TALK[2], tts="piper", male_speed=0.7)
     [quick] = await speak(TALK[2], tts="piper", male_speed=1.5)
     assert slow.seconds > quick.seconds * 1.4
+
+
+async def test_a_gloss_that_the_voice_cannot_read_is_left_out_with_a_warning(speak, notices):
+    [clip] = await speak("Food (食料品類) sold well.", tts="piper")
+    assert clip.seconds < 3
+    assert "cannot say 食料品類" in notices("warning")
+
+
+async def test_a_line_in_the_wrong_language_fails(speak):
+    with pytest.raises(SpeechError, match="locale"):
+        await speak("今年的AI销量增长了很多。", tts="piper")
 
 
 async def test_piper_serves_several_event_loops_at_once(make_run):

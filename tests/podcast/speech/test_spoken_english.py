@@ -99,7 +99,6 @@ WRITING = {
     "urban/rural": "urban or rural",
     "p < 0.01": "p less than zero point zero one",
     "No. 2 and #3": "number two and number three",
-    "Food (食料) rose": "Food, rose",
     "[[ h@l ]]": "h at l",
     "I said no. 5 people left.": "I said no. five people left.",
     "May I? It's a well-known fact, isn't it?": "May I? It's a well-known fact, isn't it?",

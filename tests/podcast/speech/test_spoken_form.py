@@ -54,7 +54,7 @@ def test_the_lexicon_replaces_whole_words_and_no_rule_touches_its_words(written,
 def test_a_lexicon_is_read_as_people_save_it(tmp_path, encoding):
     path = tmp_path / "words.txt"
     path.write_bytes("# 人名和地名的读法\r\n\r\n单县 ＝ 善县\r\nSQL\tsequel\r\n".encode(encoding))
-    assert spoken_form("在单县用SQL查2次", "zh", read_lexicon(path)) == "在善县用sequel查两次"
+    assert spoken_form("在单县用SQL Server查2次", "zh", read_lexicon(path)) == "在善县用sequel Server查两次"
 
 
 @pytest.mark.parametrize("line", ["SQL sequel", "SQL =", "= sequel"])

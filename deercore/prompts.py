@@ -52,7 +52,9 @@ class Prompts:
 
     def _load(self, name: str) -> tuple[Template, Template]:
         loader = PackageLoader(self._package, "prompts")
-        environment = Environment(loader=loader, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+        environment = Environment(
+            loader=loader, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True, keep_trailing_newline=True
+        )
         environment.filters.update(material=material, language_name=lambda code: LANGUAGE_NAMES.get(code, code))
         # Split before rendering, so that no value can move text into the system message.
         *system, user = re.split(r"(?m)^---\r?$", loader.get_source(environment, f"{name}.jinja")[0], maxsplit=1)

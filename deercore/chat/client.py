@@ -24,12 +24,15 @@ FEEDBACK_TOKENS = MARGIN_TOKENS - 50
 class Chat:
     def __init__(self, run: Run, settings: ChatSettings, model: str) -> None:
         self.model = model
+        self.drafting = settings.deercast_drafting
         self._run = run
         self._role_models = settings.role_models
         self._endpoint = Endpoint(run, settings)
         self._server_key = digest(settings.server, settings.deercast_extra_body)
         # All that decides what the model writes, for a stage's key.
-        self.fingerprint = digest(self._server_key, model, self._role_models, settings.deercast_context_tokens)
+        self.fingerprint = digest(
+            self._server_key, model, self._role_models, self.drafting, settings.deercast_context_tokens
+        )
 
     def prompt_budget(self, reply_tokens: int) -> int:
         """The most `estimate_tokens(prompt.text)` may be. It falls when a server proves to have less room."""

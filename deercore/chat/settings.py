@@ -1,12 +1,12 @@
 """The variables that name and tune the chat model."""
 
-import ipaddress
 from typing import Any, Literal
 from urllib.parse import urlsplit
 
 from pydantic import Field, SecretStr, field_validator
 
 from deercore.chat.providers import PROVIDERS
+from deercore.loopback import is_loopback
 from deercore.settings import EnvSettings
 
 Role = Literal["plan", "write", "check", "research"]
@@ -23,8 +23,9 @@ class ChatSettings(EnvSettings):
     deercast_research_model: str = ""
 
     deercast_context_tokens: int | None = Field(default=None, ge=1_024)
-    deercast_model_concurrency: int = Field(default=8, ge=1, le=128)
+    deercast_model_concurrency: int = Field(default=12, ge=1, le=128)
     deercast_model_timeout: float = Field(default=300, gt=0)
+    deercast_drafting: Literal["auto", "segments", "lines"] = "auto"
     deercast_extra_body: dict[str, Any] = Field(default_factory=dict)
 
     @field_validator("openai_base_url")
@@ -64,9 +65,4 @@ class ChatSettings(EnvSettings):
 
     @property
     def on_loopback(self) -> bool:
-        host = urlsplit(self.openai_base_url).hostname or ""
-        try:
-            address = ipaddress.ip_address(host)
-        except ValueError:
-            return host == "localhost"
-        return address.is_loopback
+        return is_loopback(self.openai_base_url)

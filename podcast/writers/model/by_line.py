@@ -1,9 +1,12 @@
 """Drafting for a small model: code chooses each point, the model puts it into speech and finds its question."""
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
+from typing import Literal
 
 from deercore.chat import BadReply, PromptTooLong, UnusableReply
 from deercore.statements import Statement, Topic
@@ -19,7 +22,9 @@ from podcast.writers.model.dialogue import read_line, without_ceremony
 from podcast.writers.model.turn import CURIOUS, EXPLAINER, Turn, is_question, other
 
 QUESTION_SECONDS = 4
+STRETCH_SECONDS = 15
 CANDIDATES = 12
+ROUNDS = 3
 # A retelling keeps at least this much of its note's terms, and takes at least this much of its own from there.
 KEPT, FAITHFUL = 0.5, 0.5
 LONGEST_QUESTION_WORDS = 22
@@ -32,59 +37,79 @@ class LineDrafter:
         self._desk = desk
         self._material = material
         self._frame = frame
-        self._told: defaultdict[int, set[str]] = defaultdict(set)
+        self._tried: defaultdict[int, set[str]] = defaultdict(set)
 
     async def draft(self, plan: EpisodePlan, segment: Segment, seconds: float, so_far: list[Turn]) -> list[Turn]:
-        notes = self._choose(segment, seconds)
-        retold = await gather_or_cancel(map(self._retold, notes))
-        if not any(turn and turn.writer == "model" for turn in retold):
-            raise UnusableReply("The model could not put the report's statements into speech.")
-        told = [(note, turn) for note, turn in zip(notes, retold, strict=True) if turn]
+        told = await self._told_points(segment, seconds)
         # A point that follows on from the last is the listening host's to add, so that it is not all questions.
-        asked = [at == 0 or not self._follows(told[at - 1][0], note, segment) for at, (note, _) in enumerate(told)]
-        questions = await gather_or_cancel(
-            self._question(note, turn) for (note, turn), ask in zip(told, asked, strict=True) if ask
-        )
+        asked = [
+            at for at, (note, _) in enumerate(told) if _needs_question(note, told[at - 1][0] if at else None, segment)
+        ]
+        questions = dict(zip(asked, await gather_or_cancel(self._question(told[at][1]) for at in asked), strict=True))
         stock = Rotation(phrases_of(self._desk.language), segment.index + len(so_far))
+
         turns: list[Turn] = []
-        for (note, turn), ask in zip(told, asked, strict=True):
-            last = (so_far + turns)[-1].speaker if so_far or turns else EXPLAINER
-            asker = other(last) if so_far or turns else CURIOUS
-            if ask:
-                question = questions.pop(0)
-                text = question or stock.next(f"ask.{note.kind}")
-                turns += [Turn(asker, text, turn.sources, "model" if question else "builtin")] * bool(text)
-            turns.append(replace(turn, speaker=other(asker) if ask else asker))
-        if segment.kind == "closing" and not so_far and (lead := stock.next("close.ask")):
-            turns = [Turn(CURIOUS, lead, turns[0].sources, "builtin"), *turns[turns[0].speaker == CURIOUS :]]
+        for at, (note, answer) in enumerate(told):
+            before = so_far + turns
+            listener = other(before[-1].speaker) if before else CURIOUS
+            lead: list[tuple[str, Literal["model", "builtin"]]] = []
+            if not before:
+                lead.append((self._signpost(plan, segment, note, stock), "builtin"))
+            if at in questions:
+                lead.append((questions[at], "model") if questions[at] else (stock.next(f"ask.{note.kind}"), "builtin"))
+            leading = [Turn(listener, text, answer.sources, writer) for text, writer in lead if text]
+            turns += [*leading, replace(answer, speaker=other(listener) if leading else listener)]
         return turns
 
+    async def _told_points(self, segment: Segment, seconds: float) -> list[tuple[Statement, Turn]]:
+        """In reading order. A point that the model cannot retell faithfully makes way for the next best."""
+        told: list[tuple[Statement, Turn]] = []
+        for _ in range(ROUNDS):
+            left = seconds - sum(self._desk.time(turn.text) + QUESTION_SECONDS for _, turn in told)
+            notes = self._choose(segment, left)
+            retold = await gather_or_cancel(map(self._retold, notes))
+            told += [(note, turn) for note, turn in zip(notes, retold, strict=True) if turn]
+            if all(retold):
+                break
+        if not told:
+            raise UnusableReply("The model could not put the report's statements into speech.")
+        return sorted(told, key=lambda point: self._material.place(point[0]))
+
+    def _signpost(self, plan: EpisodePlan, segment: Segment, first: Statement, stock: Rotation) -> str:
+        if segment.kind == "closing":
+            return stock.next("close.ask_single")
+        subject = "" if self._desk.translating or segment.kind == "opening" else self._material.subject(first.section)
+        place = "first" if segment.index == 1 else "last" if segment.index == len(plan.segments) - 2 else "next"
+        return subject and stock.next(f"turn.{place}", subject=subject)
+
     def _choose(self, segment: Segment, seconds: float) -> list[Statement]:
-        """The best statements not yet told that about fill the time, in reading order."""
-        told, chosen, left = self._told[segment.index], [], seconds
+        """The best statements not yet tried that about fill the time."""
+        tried, chosen, left = self._tried[segment.index], [], seconds
         passed_over = 0
         for statement in self._candidates(segment):
             if left < QUESTION_SECONDS or passed_over > CANDIDATES:
                 break
-            if statement.text in told or statement.first_person:
+            if statement.text in tried or statement.first_person:
                 continue
             cost = self._desk.time(self._material.words(statement)) + QUESTION_SECONDS * 0.7
             if cost > left + QUESTION_SECONDS:
                 passed_over += 1
                 continue
             chosen.append(statement)
-            told.add(statement.text)
+            tried.add(statement.text)
             left -= cost
-        return sorted(chosen, key=self._material.place)
+        return chosen
 
     def _candidates(self, segment: Segment) -> Iterator[Statement]:
-        if segment.kind == "body":
-            return by_merit(self._material, [Topic(segment.title, segment.block_ids, 1)], self._frame)
-        return iter(self._frame.opening if segment.kind == "opening" else self._frame.takeaways)
-
-    def _follows(self, before: Statement, note: Statement, segment: Segment) -> bool:
-        neighbours = before.block_id == note.block_id and note.position == before.position + 1
-        return segment.kind == "closing" or (neighbours and note.position % 2 == 0)
+        if segment.kind != "body":
+            kept = self._frame.opening if segment.kind == "opening" else self._frame.takeaways
+            summary = (each for each in self._material.ranked if each.in_summary and self._material.is_sound(each))
+            return chain(kept, (each for each in summary if not each.about_report))
+        # Each stretch of the segment's passages gets its turn, so that a long one is told to its end.
+        blocks = segment.block_ids
+        size = math.ceil(len(blocks) / max(1, segment.seconds // STRETCH_SECONDS))
+        stretches = [Topic(segment.title, blocks[at : at + size], 1) for at in range(0, len(blocks), size)]
+        return by_merit(self._material, stretches, self._frame)
 
     async def _retold(self, note: Statement) -> Turn | None:
         desk, words = self._desk, self._material.words(note)
@@ -103,7 +128,7 @@ class LineDrafter:
                 own = desk.terms(text)
                 if len(own & source) < KEPT * len(source) or not _is_from(own, source) or _new_names(text, words):
                     raise BadReply("Stay closer to the note.")
-                if bool(NEGATION.search(text)) != bool(NEGATION.search(words)):
+                if len(NEGATION.findall(text)) != len(NEGATION.findall(words)):
                     raise BadReply("Keep the note's meaning.")
             return text
 
@@ -113,17 +138,15 @@ class LineDrafter:
                 parse,
                 role="write",
                 max_tokens=desk.reply_tokens(desk.time(words)) - 50,
-                attempts=2,
+                attempts=1,
                 temperature=0.4,
                 partial=True,
             )
         except (UnusableReply, PromptTooLong):
-            fate = "is left out" if desk.translating else "is said in the report's own words"
-            desk.warn(f'The model could not retell a statement faithfully, so it {fate}: "{words[:60]}".')
-            return None if desk.translating else Turn(EXPLAINER, words, tuple(note.block_ids), "builtin")
+            return None
         return Turn(EXPLAINER, text, tuple(note.block_ids))
 
-    async def _question(self, note: Statement, answer: Turn) -> str:
+    async def _question(self, answer: Turn) -> str:
         """Empty where the model finds none."""
         desk = self._desk
 
@@ -143,6 +166,11 @@ class LineDrafter:
             return await desk.chat.ask(prompt, parse, role="write", max_tokens=50, attempts=2, temperature=0.4)
         except (UnusableReply, PromptTooLong):
             return ""
+
+
+def _needs_question(note: Statement, before: Statement | None, segment: Segment) -> bool:
+    follows = before is not None and before.block_id == note.block_id and note.position == before.position + 1
+    return segment.kind != "closing" and not (follows and note.position % 2 == 0)
 
 
 def _is_from(terms: frozenset[str], source: frozenset[str]) -> bool:

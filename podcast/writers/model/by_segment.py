@@ -66,7 +66,13 @@ class SegmentDrafter:
             desk.chat,
             build,
             lambda prompt: desk.chat.ask(
-                prompt, parse, role="write", max_tokens=reply_tokens, temperature=TEMPERATURE, partial=True
+                prompt,
+                parse,
+                role="write",
+                max_tokens=reply_tokens,
+                attempts=1 if so_far else 3,
+                temperature=TEMPERATURE,
+                partial=True,
             ),
             reply_tokens,
         )

@@ -1,17 +1,15 @@
 """The two ways of drafting, and the audition that chooses between them."""
 
-from typing import Literal, Protocol
-
-from pydantic import BaseModel, Field
+import re
+from typing import Protocol
 
 from deercore.chat import PromptTooLong, UnusableReply
-from deercore.settings import EnvSettings
 from podcast.plan import EpisodePlan, Segment
 from podcast.writers.model.desk import Desk
 from podcast.writers.model.turn import Turn
 
 # The statements of prompts/audition.jinja that follow from its note. One slip is forgiven.
-FOLLOWING = {2, 5, 7}
+FOLLOWING = {"2", "5", "7"}
 
 
 class Drafter(Protocol):
@@ -22,20 +20,17 @@ class Drafter(Protocol):
         """
 
 
-class DraftingSettings(EnvSettings):
-    deercast_drafting: Literal["auto", "segments", "lines"] = "auto"
-
-
-class Audition(BaseModel):
-    follow: list[int] = Field(description="the number of a statement that follows")
-
-
 async def can_write_segments(desk: Desk) -> bool:
     """A model that misreads a three-sentence note garbles a page of them, in ways that no check of figures sees."""
-    if (setting := DraftingSettings.load().deercast_drafting) != "auto":
-        return setting == "segments"
+    if desk.chat.drafting != "auto":
+        return desk.chat.drafting == "segments"
     try:
-        answer = await desk.chat.ask_json(desk.prompt("audition"), Audition, role="write", max_tokens=60, attempts=1)
+        reply = await desk.chat.ask(
+            desk.prompt("audition"), str, role="write", max_tokens=80, temperature=0, partial=True
+        )
     except (UnusableReply, PromptTooLong):
         return True
-    return len(FOLLOWING ^ set(answer.follow)) <= 1
+    # A model that reasons aloud gives its list last. A reply that names no statement proves nothing.
+    listed = re.findall(r"\[[^\[\]]*\]", reply) or [reply]
+    named = set(re.findall(r"\b[1-7]\b", listed[-1]))
+    return not named or len(FOLLOWING ^ named) <= 1

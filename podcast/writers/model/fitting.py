@@ -85,8 +85,10 @@ def _moved(turn: Turn, desk: Desk) -> Turn:
 
 
 def _handed_over(turns: list[Turn], desk: Desk) -> Iterator[list[Turn]]:
-    """Each way in which the other host can finish a turn, or take one that answers no question."""
+    """Each way in which the other host can finish a turn, take one that answers no question, or start answering."""
     for at, turn in enumerate(turns):
+        if at and turn.asks:
+            yield [*turns[:at], *(_moved(later, desk) for later in turns[at:])]
         parts = sentences(turn.text, desk.language)
         answers = at > 0 and turns[at - 1].asks
         for kept in range(answers, 0 if turn.asks else len(parts)):

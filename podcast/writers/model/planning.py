@@ -8,6 +8,8 @@ from pydantic import BaseModel, Field
 from deercore.chat import BadReply, within_window
 from deercore.prompts import Prompt
 from deercore.statements import Topic, topics
+from deercore.statements.grammar import grammar_of
+from deercore.statements.tidy import heading
 from deercore.tasks import gather_or_cancel
 from deercore.text import word_count
 from podcast.pace import words_for
@@ -111,7 +113,7 @@ class Planner:
 
     def _title(self, proposed: str, block_ids: list[str]) -> str:
         """Titles are shown and may be spoken, so they are checked like lines. Empty if it fails."""
-        title = speakable(proposed, self._desk).rstrip(".。")
+        title = heading(speakable(proposed, self._desk), grammar_of(self._desk.language))
         too_long = block_ids and len(title) > LONGEST_TITLE_CHARACTERS
         return "" if too_long or faults(Turn(EXPLAINER, title, tuple(block_ids)), self._desk) else title
 

@@ -54,6 +54,8 @@ class ModelWriter:
         self._heard = Heard(self._desk)
         self._spoken: list[Turn] = []
         self._written: dict[int, asyncio.Task[list[Turn]]] = {}
+        # Segments on which the model has no more to say.
+        self._exhausted: set[int] = set()
         self.findings: dict[str, list[Check]] = {}
 
     async def plan(self, seconds: float) -> EpisodePlan:
@@ -138,14 +140,14 @@ class ModelWriter:
     async def _extended(
         self, plan: EpisodePlan, segment: Segment, turns: list[Turn], enough: float, seconds: float, heard: Heard
     ) -> list[Turn]:
-        with suppress(UnusableReply, PromptTooLong):
-            for _ in range(MOST_EXTENSIONS):
-                length = self._desk.seconds(turns)
-                if length >= enough or seconds - length < SHORTEST_TALK_SECONDS:
-                    break
+        for _ in range(MOST_EXTENSIONS):
+            length = self._desk.seconds(turns)
+            if length >= enough or seconds - length < SHORTEST_TALK_SECONDS or segment.index in self._exhausted:
+                break
+            with suppress(UnusableReply, PromptTooLong):
                 turns = await self._more(plan, segment, turns, seconds, heard)
-                if self._desk.seconds(turns) <= length:
-                    break
+            if self._desk.seconds(turns) <= length:
+                self._exhausted.add(segment.index)
         return turns
 
     async def _more(

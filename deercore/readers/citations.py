@@ -10,7 +10,9 @@ from deercore.report_text import rewrite_block
 from deercore.text import clean
 
 LEAD = r"(?:(?:sources?|see|via|来源|参见|链接)\s*[:：]?\s*)?"
-BRACKETED_ADDRESSES = re.compile(rf"(\s?)[\[(（【]\s*{LEAD}({ADDRESS}(?:[,;，；、\s]+{ADDRESS})*)\s*[\])）】]", re.I)
+BRACKETED_ADDRESSES = re.compile(
+    rf"(\s?)[\[(（【]\s*{LEAD}({ADDRESS}(?:[,;，；、\s]+{ADDRESS}){{0,20}})\s*[\])）】]", re.I
+)
 BRACKETED_LINKS = re.compile(rf"(\s?)[\[(（【]\s*{LEAD}((?:{LINK.pattern}[,;，；、\s]*)+)[\])）】]", re.I)
 CITING_LABEL = re.compile(r"\[?(?:\^?\d{1,3}|(?:source|link|ref|来源|链接)\s*\d*)\]?", re.I)
 LITERAL = re.compile(r"(`[^`]+`|\\\(.+?\\\))")

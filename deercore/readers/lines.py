@@ -85,8 +85,8 @@ def _paragraphs(text: str, unmarked: bool) -> Iterator[str]:
         line = raw.strip()
         starts = not line or raw.startswith("\u3000") or BULLET.match(line) or OWN_LINE.match(line)
         # A wrapped line may begin with a citation mark too, but not in a list of entries or under its label.
-        starts = starts or (held and ENTRY.match(line) and (ENTRY.match(held[0]) or width(held[-1]) < 30))
-        if held and (starts or (unmarked and _stops_short(held, line, full))):
+        is_entry = held and ENTRY.match(line) and (ENTRY.match(held[0]) or width(held[-1]) < 30)
+        if held and (starts or is_entry or (unmarked and _stops_short(held, line, full))):
             yield "\n".join(held)
             held = []
         if line:

@@ -8,6 +8,7 @@ from typing import Any
 import yaml
 from lxml.html import defs
 from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 from mdit_py_plugins.footnote import footnote_plugin
 
@@ -33,6 +34,9 @@ TIGHT_HEADING = re.compile(r"^(#{2,6}(?=[^\s#])|#(?=[\u3400-\u9fff][^#\n]*$))|^(
 # In plain text, what follows a finished list item at the margin is no part of it.
 LAST_ITEM = re.compile(r"^(?:\d+[.)]|[-*]) .*[.!?。！？；]\n(?=[^\s\d*-])", re.MULTILINE)
 RULE_ROW = re.compile(r"[ \t]*\|?(?:[ \t]*:?[-–—]+:?[ \t]*\|)+(?:[ \t]*:?[-–—]+:?)?[ \t]*")
+LOOKS_LIKE_CODE = re.compile(
+    r"[$#] ?[a-z!]|(?:def|class|import|from|pip|npm|sudo|git) \S+|[\w.]+(?: = |\(.*\)[:;]?$)|.*\{$"
+)
 CELL_BORDER = re.compile(r"(?<!\\)\|")
 # Named in running text, these would swallow all that follows them.
 RAW_TEXT_TAGS = frozenset({"script", "style", "title", "textarea", "head", "select", "button", "iframe", "pre"})
@@ -60,8 +64,8 @@ def read_markdown(text: str, name: str) -> Draft:
 def _parser() -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"breaks": True, "maxNesting": 2 * MAX_NESTING + 4})
     parser.enable(["table", "strikethrough"]).use(footnote_plugin, inline=False)
-    # Indented text is far more often a paragraph or a list's picture than code, which comes in fences.
     parser.disable("code")
+    parser.block.ruler.before("table", "indented_code", _indented_code)
     parser.validateLink = lambda url: True  # type: ignore[method-assign]  # Nothing here is shown in a browser.
     parser.normalizeLink = parser.normalizeLinkText = lambda url: url  # type: ignore[method-assign, assignment]
     parser.inline.ruler.before("escape", "math", inline_math)
@@ -72,6 +76,15 @@ def _parser() -> MarkdownIt:
     parser.add_render_rule("hardbreak", lambda *_: "<br>")
     parser.add_render_rule("text", _render_text)
     return parser
+
+
+def _indented_code(state: StateBlock, first: int, end: int, silent: bool) -> bool:
+    """Indented text is more often a paragraph or a list's picture than code, so it has to look like code."""
+    if state.level or state.sCount[first] < 4 or not LOOKS_LIKE_CODE.match(state.getLines(first, first + 1, 4, False)):
+        return False
+    state.line = next((n for n in range(first, end) if state.sCount[n] < 4 and not state.isEmpty(n)), end)
+    state.push("code_block", "code", 0).content = state.getLines(first, state.line, 4, False)
+    return True
 
 
 def _render_formula(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:

@@ -11,7 +11,7 @@ from deercore.text import clean
 
 LINK = re.compile(r"⟪([^⟪⟫]*)⟫⟨([^⟨⟩]*)⟩")
 # Brackets inside an address count only in pairs, as in Wikipedia's.
-ADDRESS = r"https?://(?:[^\s<>\[\]()（），。；、⟨⟩⟪⟫`]|\([^\s()]*\))+(?<![.,;:])"
+ADDRESS = r"https?://(?:(?![,;]https?://)[^\s<>\[\]()（），。；、⟨⟩⟪⟫`]|\([^\s()]*\))+(?<![.,;:])"
 ENTRY_NUMBER = re.compile(r"[\[【](\d{1,3})[\]】][.:]?\s*|(\d{1,3})(?:\.(?!\d)|[、)])\s*")
 LOOKS_CITED = re.compile(r"https?://|\b(?:1[89]|20)\d\d[a-z]?\b|doi:|^\[\d+\]|《")
 

@@ -8,6 +8,8 @@ from deercore.readers.pdf.page import Box
 
 AnyBox = TypeVar("AnyBox", bound=Box)
 NARROWEST_COLUMN = 90
+# How far a figure or a wide table may reach past its own column.
+OVERHANG = 24
 MOST_COMPARED = 100
 
 
@@ -18,7 +20,7 @@ def in_reading_order(boxes: list[AnyBox]) -> list[AnyBox]:
     if gutter is None:
         return boxes
     ordered: list[AnyBox] = []
-    for spans, group in groupby(boxes, lambda box: box.left < gutter - 8 and box.right > gutter + 8):
+    for spans, group in groupby(boxes, lambda box: box.left < gutter - OVERHANG and box.right > gutter + OVERHANG):
         band = list(group)
         left, right = [box for box in band if box.centre < gutter], [box for box in band if box.centre >= gutter]
         ordered += band if spans else in_reading_order(left) + in_reading_order(right)

@@ -59,8 +59,9 @@ def docx(body, footnotes="", image=b""):
     styles = "".join(
         f'<w:style w:type="paragraph" w:styleId="{k}"><w:name w:val="{v}"/></w:style>' for k, v in names.items()
     )
-    styles += '<w:style w:type="paragraph" w:styleId="House"><w:name w:val="House"/><w:pPr><w:outlineLvl w:val="0"/></w:pPr></w:style>'
-    link = f'<Relationship Id="{{}}" Type="{OFFICE}/officeDocument/2006/relationships/image" Target="{{}}"/>'
+    styles += '<w:style w:type="paragraph" w:styleId="House"><w:name w:val="House"/>'
+    styles += '<w:pPr><w:outlineLvl w:val="0"/></w:pPr></w:style>'
+    link = f'<Relationship Id="p" Type="{OFFICE}/officeDocument/2006/relationships/image" Target="media/a.png"/>'
     with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("word/document.xml", f"<w:document {spaces}><w:body>{body}</w:body></w:document>")
         archive.writestr("word/styles.xml", f"<w:styles {spaces}>{styles}</w:styles>")
@@ -68,7 +69,7 @@ def docx(body, footnotes="", image=b""):
         archive.writestr("word/media/a.png", image)
         archive.writestr(
             "word/_rels/document.xml.rels",
-            f'<Relationships xmlns="{OFFICE}/package/2006/relationships">{link.format("p", "media/a.png")}</Relationships>',
+            f'<Relationships xmlns="{OFFICE}/package/2006/relationships">{link}</Relationships>',
         )
     return buffer.getvalue()
 
@@ -97,7 +98,8 @@ def pdf(*pages, trailer=""):
     simple = "<</Type/Font/Subtype/Type1/BaseFont/{}/Encoding/WinAnsiEncoding>>"
     chinese = (
         "<</Type/Font/Subtype/Type0/BaseFont/STSong-Light/Encoding/UniGB-UCS2-H/DescendantFonts[<</Type/Font"
-        "/Subtype/CIDFontType0/BaseFont/STSong-Light/W[1 95 500]/CIDSystemInfo<</Registry(Adobe)/Ordering(GB1)/Supplement 2>>"
+        "/Subtype/CIDFontType0/BaseFont/STSong-Light/W[1 95 500]"
+        "/CIDSystemInfo<</Registry(Adobe)/Ordering(GB1)/Supplement 2>>"
         "/FontDescriptor<</Type/FontDescriptor/FontName/STSong-Light/Flags 6>>>>]>>"
     )
     faces = {"R": "Helvetica", "B": "Helvetica-Bold", "M": "Courier"}

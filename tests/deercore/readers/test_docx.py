@@ -49,7 +49,8 @@ def test_a_footnote_follows_its_paragraph_as_a_note():
 
 def test_equations_are_kept():
     squared = f"<m:oMath><m:sSup><m:e/><m:sup>{maths(2)}</m:sup></m:sSup></m:oMath>"
-    fraction = f"<m:oMathPara><m:oMath><m:f><m:num>{maths('a')}</m:num><m:den>{maths('b')}</m:den></m:f></m:oMath></m:oMathPara>"
+    parts = f"<m:num>{maths('a')}</m:num><m:den>{maths('b')}</m:den>"
+    fraction = f"<m:oMathPara><m:oMath><m:f>{parts}</m:f></m:oMath></m:oMathPara>"
     report = word(paragraph(run("It covers 5 km") + squared + run(".")) + paragraph(fraction))
     assert told(report) == ["It covers 5 km².", r"\frac{a}{b}"]
     assert len(blocks(report, "formula")) == 1

@@ -107,9 +107,19 @@ def test_formulas_and_code_are_blocks():
     assert [(block.language, block.text) for block in blocks(report, "code")] == [("py", "# no heading")]
 
 
+def test_indented_text_is_code_only_where_it_looks_like_it():
+    report = read("# T\n\n    # count them\n    n = 3\n\nSo.\n\n    The pears did not sell.")
+    assert [block.kind for block in report.all_blocks()] == ["code", "paragraph", "paragraph"]
+
+
+def test_a_long_run_of_addresses_does_not_stall():
+    assert told(read("(" + "https://a.example/x," * 300))[0].count("https") == 300
+
+
 def test_every_way_of_citing_becomes_a_mark():
     report = read(
-        "# T\n\nOne [https://a.example/x]. Two ([Shop](https://b.example)). Three[[7]](https://c.example). Four[^n].\n\n"
+        "# T\n\nOne [https://a.example/x]. Two ([Shop](https://b.example)). Three[[7]](https://c.example)."
+        " Four[^n].\n\n"
         "[^n]: Ledger, https://d.example\n\n## Sources\n\n- [First](https://a.example/x)\n"
     )
     assert told(report) == ["One [1]. Two [2]. Three[7]. Four[3]."]
@@ -118,7 +128,7 @@ def test_every_way_of_citing_becomes_a_mark():
 
 def test_of_two_lists_with_the_same_numbers_the_later_is_cited():
     report = read("# 题\n\n苹果增产[1]。\n\n## 参考资料\n\n1. 《果园志》\n\n参考文献：\n[1] https://a.example - 年报")
-    assert [(one.number, one.title) for one in report.references] == [(None, "《果园志》"), (1, "年报")]
+    assert [(one.number, one.title) for one in report.references] == [(1, "年报"), (None, "《果园志》")]
 
 
 def test_a_section_about_sources_is_content():
@@ -127,7 +137,7 @@ def test_a_section_about_sources_is_content():
 
 def test_what_is_not_content_is_never_told():
     report = read(
-        "# Apples\n\nBy Ann Example and Bo Example\n\n2024-05-01\n\n## Contents\n\n1. Sales\n\n## Sales\n\n"
+        "\ufeff# Apples\n\nBy Ann Example and Bo Example\n\n2024-05-01\n\n## Contents\n\n1. Sales\n\n## Sales\n\n"
         f"Let me search for the latest sales.\n\n{PROSE}\n\nKeywords: apples\n\nWas it audited\n\n□Yes ☑No\n\n"
         "## Acknowledgements\n\nThanks to all.\n"
     )

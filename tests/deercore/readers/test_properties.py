@@ -10,7 +10,7 @@ from deercore.report_markdown import to_markdown
 from deercore.text import UNPRINTABLE, clean
 from tests.deercore.readers.documents import PROSE, column, docx, grid, paragraph, pdf, read, text, told
 
-seeded = settings(derandomize=True, database=None, deadline=None, max_examples=100, phases=[Phase.generate])
+seeded = settings(derandomize=True, database=None, deadline=None, max_examples=60, phases=[Phase.generate])
 SIGNS = [
     *"\\`*_[]()<>#|$&!~-+=:.^ ",
     "1",

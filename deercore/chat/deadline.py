@@ -19,6 +19,8 @@ async def deadline(server: str, seconds: float, queue_length: int) -> AsyncItera
     loop = asyncio.get_running_loop()
     started = time.monotonic()
 
+    timer: asyncio.TimerHandle
+
     def check() -> None:
         nonlocal timer
         quiet_since = max(started, _last_answer.get(server, started))

@@ -16,6 +16,7 @@ from podcast.writers.model.turn import Turn, without_gaps
 MOST_SOURCES = 4
 # A passage is a sentence's source if it shares this much of what the closest passage shares.
 NEARLY_AS_CLOSE = 0.7
+SAME_SUBJECT_TERMS = 2
 SOURCE_TOKENS = 700
 SHOWN_CHARACTERS = 60
 
@@ -30,11 +31,7 @@ def with_sources(turns: list[Turn], block_ids: Sequence[str], desk: Desk) -> lis
         own = [name for part in sentences(turn.text, desk.language) for name in _closest(part, block_ids, desk)]
         # "About 4000." takes its subject from the question before it.
         own = own or _closest(f"{turns[at - 1].text if at else ''} {turn.text}", block_ids, desk)
-        sources = tuple(dict.fromkeys(own))
-        # A translation shares little more than digits and names with its passage, and perhaps not those.
-        if desk.translating and (not sources or faults(replace(turn, sources=sources), desk)):
-            sources = tuple(block_ids)
-        found.append(sources)
+        found.append(_widened(replace(turn, sources=tuple(dict.fromkeys(own))), block_ids, desk))
     # A reaction belongs to what was just said, and a first question to its answer.
     nearest = next(filter(None, found), tuple(block_ids[:1]))
     return [replace(turn, sources=(nearest := own or nearest)) for turn, own in zip(turns, found, strict=True)]
@@ -42,6 +39,21 @@ def with_sources(turns: list[Turn], block_ids: Sequence[str], desk: Desk) -> lis
 
 def faults(turn: Turn, desk: Desk) -> list[Check]:
     return [check for check in desk.checker.check(turn.text, turn.sources, language=desk.language) if not check.ok]
+
+
+def _widened(turn: Turn, block_ids: Sequence[str], desk: Desk) -> tuple[str, ...]:
+    """The turn's sources, with any other passage on its subject that its figures need."""
+    if desk.translating:
+        # A translation shares little more than digits and names with its passage, and perhaps not those.
+        return tuple(block_ids) if not turn.sources or faults(turn, desk) else turn.sources
+    words = {term for term in desk.terms(turn.text) if term.isalpha()}
+    sources, failed = turn.sources, len(faults(turn, desk))
+    for name in block_ids:
+        if failed and name not in sources and len(words & desk.block_terms(name)) >= SAME_SUBJECT_TERMS:
+            left = len(faults(replace(turn, sources=(*sources, name)), desk))
+            if left < failed:
+                sources, failed = (*sources, name), left
+    return sources
 
 
 def _closest(text: str, block_ids: Sequence[str], desk: Desk) -> list[str]:

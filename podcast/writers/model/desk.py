@@ -5,6 +5,7 @@ from functools import cache
 from deercore.chat import BadReply, require_chat
 from deercore.facts import FactChecker
 from deercore.language import LANGUAGE_NAMES, UNSPACED, detect_language
+from deercore.numbers import round_long_figures
 from deercore.prompts import Prompt, Prompts
 from deercore.report import Report
 from deercore.run import Run
@@ -82,4 +83,5 @@ class Desk:
         return line_seconds(text, self.language)
 
     def _block_terms(self, block_id: str) -> frozenset[str]:
-        return content_terms(self.passages[block_id].block.text, self.report.language)
+        text, language = self.passages[block_id].block.text, self.report.language
+        return content_terms(f"{text}\n{round_long_figures(text, language)}", language)

@@ -3,7 +3,7 @@
 import pytest
 
 from deercore.errors import DeercastError
-from deercore.report import Paragraph, Report, Section
+from deercore.report import Paragraph, Report, Section, Table
 from tests.servers.chat import in_turn, prompt_of
 
 FERRIES = Report(
@@ -116,3 +116,21 @@ async def test_a_chapter_title_with_a_wrong_figure_is_not_used(write_ferries):
     plan = {"title": "Ferries", "hook": "", "parts": [{"title": "Revenue fell 21%", "question": "Why?"}]}
     episode = await write_ferries(f"{ASKING}\nBen: {RIGHT}", plan=lambda request: plan)
     assert episode.plan.segments[1].title == "Traffic"
+
+
+async def test_a_rounded_figure_finds_its_passage_among_others_on_the_subject(write):
+    prose = "Island ferries are busy in summer, when tourists and passengers crowd the harbour and queue for hours."
+    table = Table(header=["Ferries", "Passengers"], rows=[["All routes", "1,260,583"]])
+    report = Report(title="Ferries", language="en", sections=[Section(blocks=[Paragraph(text=prose), table])])
+    line = "Tourists crowd the harbour in summer, and the island ferries have 1.3 million passengers."
+    episode = await write({"segment": in_turn(f"{ASKING}\nBen: {line}", "No more.")}, report, minutes=0.6)
+    assert [each.sources for each in episode.lines if each.text == line] == [["b1", "b2"]]
+
+
+async def test_habits_of_speech_are_not_repeats(write_ferries):
+    answers = [RIGHT, "Mostly in summer.", "Ticket revenue fell by 12%."]
+    questions = ["How busy?", "When?", "And revenue?"]
+    episode = await write_ferries(
+        "\n".join(f"Ada: {q}\nBen: Right. {a}" for q, a in zip(questions, answers, strict=True))
+    )
+    assert episode.text.count("Right.") == 3

@@ -62,7 +62,8 @@ def amount(point: Point, words: Phrases) -> str:
         text = ("-" if point.value < 0 else "") + " ".join(text.split())
     else:
         text = f"{number} {word}".strip()
-    bound = BOUNDS[point.quantity.bound]
+    # "~-0.9%" cannot be read; the footnote says that it is an estimate.
+    bound = BOUNDS[point.quantity.bound if point.value >= 0 or point.quantity.bound != "about" else ""]
     return bound.format(_with_unit(text, measure, words))
 
 

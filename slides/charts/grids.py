@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from statistics import fmean
 
-from deercore.numbers import is_blank, parse_cell, round_long_figures
+from deercore.numbers import is_blank, parse_cell, round_figure, round_long_figures
 from deercore.report import Table
 from deercore.tables import TableFacts
 from slides.charts.amounts import amount
@@ -72,7 +72,10 @@ def _cell(table: Table, facts: TableFacts, row: int, column: int, phraser: Phras
             return amount(point, words)
         written = parse_cell(text, language)
         # "1.2 million" under a header that says "in thousands" would mislead.
-        return round_long_figures(text, language) if written and abs(written.value) == abs(point.value) else text
+        if not written or abs(written.value) != abs(point.value):
+            return text
+        is_exact_sum = re.fullmatch(r"-?\d{1,3}(?:,\d{3})+\.00", text)
+        return round_figure(point.value, language) if is_exact_sum else round_long_figures(text, language)
     if length(text) > LONGEST_CELL:
         return phraser.first_phrase(text)
     return short_label(text) if column == facts.label_column else text

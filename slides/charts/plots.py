@@ -118,7 +118,9 @@ def _leaders(series: tables.Series) -> list[tables.Point]:
 
 def _chart_title(group: list[tables.Series], subject: str, words: Phrases) -> str:
     """What the series' names have in common, if that says enough."""
-    name = " ".join(word for word in group[0].name.split() if all(word in series.name.split() for series in group))
+    name = " ".join(
+        word for word in group[0].name.split() if all(word in series.name.split() for series in group)
+    ).strip(":：")
     both = words.say("pair", name=subject, text=name)
     if (
         name.casefold() in subject.casefold()

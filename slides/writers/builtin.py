@@ -27,10 +27,6 @@ from slides.writers.text_slides import text_offers, verbatim_slide
 
 USUAL_SLIDES = range(10, 17)
 WORDS_A_SLIDE = 550
-# Unless the user asks for so many, a slide that is worse than this is left out.
-LEAST_MERIT = 0.5
-# The same, while the deck is still short or a chapter has no slide.
-POOR_MERIT = 0.3
 FEWEST_WITH_SOURCES = 6
 FEWEST_WITH_AGENDA = 8
 FEWEST_WITH_DIVIDERS = 15
@@ -101,16 +97,13 @@ class BuiltinWriter:
             *overview_offers(material),
             *text_offers(material),
         ]
-        found: list[str] = []
-        for draft in Selection(material, offers, self._said, self.total - 4):
-            is_needed = len(found) < USUAL_SLIDES[0] - 3 or draft.chapter not in found
-            if self._run.options.slides or not found or draft.merit >= (POOR_MERIT if is_needed else LEAST_MERIT):
-                found.append(draft.chapter)
-                yield draft
-        if not found:
-            yield from Selection(
-                material, [partial(verbatim_slide, material, each) for each in material.stretches], Said(), self.total
-            )
+        drafts = iter(Selection(material, offers, self._said, self.total - 4, is_choosy=not self._run.options.slides))
+        if first := next(drafts, None):
+            yield first
+            yield from drafts
+        else:
+            verbatim = [partial(verbatim_slide, material, each) for each in material.stretches]
+            yield from Selection(material, verbatim, Said(), self.total, is_choosy=False)
 
     def _within(self, ranked: list[Draft], room: int) -> list[Draft]:
         """The first drafts that fill so many slides, in the report's order. Only a table runs over several."""

@@ -133,7 +133,8 @@ def _listing(material: Material, stretch: Stretch, block: Code | Formula, said: 
     if block.id in said or not title or (isinstance(block, Code) and rows > MOST_CODE_LINES * 2):
         return None
     remark = max((line for line in lines if line is not claim), key=lambda line: line.score, default=None)
-    takeaway = _introduction(material, stretch, block) or (material.grammar.sentence(remark.text) if remark else "")
+    remark = next(iter(said.unsaid(_introduction(material, stretch, block))), remark)
+    takeaway = material.grammar.sentence(remark.text) if remark else ""
     slide: Slide
     if isinstance(block, Code):
         slide = CodeSlide(title=title, code=block.text.strip("\n"), language=block.language, takeaway=takeaway)
@@ -143,21 +144,24 @@ def _listing(material: Material, stretch: Stretch, block: Code | Formula, said: 
         merit = 0.85 if "=" in block.text else 0.5
     slide.sources, slide.notes = context.block_ids, material.words.say(f"note_{slide.kind}")
     used = [line for line in (claim, remark) if line]
-    draft = drafted(material, [stretch], slide, used, merit * max(worth, 0.8) * (1 if takeaway else 0.6))
+    draft = drafted(material, [stretch], slide, used, merit * max(worth, 0.8) * (1 if takeaway else 0.75))
     return context.placed(replace(draft, keys=[block.id]))
 
 
-def _introduction(material: Material, stretch: Stretch, block: Block) -> str:
+def _introduction(material: Material, stretch: Stretch, block: Block) -> list[Line]:
     """The sentence that ends in a colon just before the block."""
     index = stretch.blocks.index(block)
     before = (
         showable(stretch.blocks[index - 1].text) if index and isinstance(stretch.blocks[index - 1], Paragraph) else ""
     )
     if not before.endswith((":", "：")):
-        return ""
-    last = material.phraser.phrase(split_sentences(before, material.report.language)[-1])
-    usable = LONGEST_LABEL / 2 <= length(last) <= LONGEST_POINT and material.phraser.stands_alone(last)
-    return last if usable and not material.cues.find("bad_end", last) and not material.phraser.leans(last) else ""
+        return []
+    phraser = material.phraser
+    last = phraser.first_phrase(split_sentences(before, material.report.language)[-1])
+    is_whole = phraser.stands_alone(last) and not phraser.leans(last) and not material.cues.find("bad_end", last)
+    if not is_whole or not LONGEST_LABEL / 2 <= length(last) <= LONGEST_POINT:
+        return []
+    return [Line(last, material.grammar.sentence(last), stretch.blocks[index - 1].id, 1, material.terms(last))]
 
 
 def _quotation(material: Material, block: Paragraph) -> tuple[str, str] | None:

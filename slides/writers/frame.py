@@ -77,7 +77,7 @@ def closing_lines(material: Material) -> list[Line]:
         if stretch.is_summary
         for line in _verdicts(material, stretch)
     ]
-    lines = _best_distinct(own, [], TAKEAWAYS + 1)
+    lines = _best_distinct(material, own, [], TAKEAWAYS + 1)
     if len(lines) >= TAKEAWAYS - 1:
         return lines
     chapters: dict[str, list[Line]] = {}
@@ -87,7 +87,7 @@ def closing_lines(material: Material) -> list[Line]:
         chapters.setdefault(stretch.chapter, []).extend(found)
     ranked = [sorted(each, key=lambda line: -line.score)[:TAKEAWAYS] for each in chapters.values()]
     others = [replace(line, score=line.score * 0.85**rank) for each in ranked for rank, line in enumerate(each)]
-    return lines + _best_distinct(others, lines, TAKEAWAYS - len(lines) - (len(lines) > 1))
+    return lines + _best_distinct(material, others, lines, TAKEAWAYS - len(lines) - (len(lines) > 1))
 
 
 def _finality(material: Material, stretch: Stretch, line: Line) -> float:
@@ -108,7 +108,7 @@ def takeaways(material: Material, closing: list[Line], spare: list[Line], said: 
     lines = list(closing)
     if len(lines) < TAKEAWAYS - 1:
         unsaid = [line for stretch in material.stretches for line in _verdicts(material, stretch) if said.is_new(line)]
-        lines += _best_distinct([*spare, *unsaid], lines, TAKEAWAYS - len(lines))
+        lines += _best_distinct(material, [*spare, *unsaid], lines, TAKEAWAYS - len(lines))
     lines.sort(key=lambda line: material.places[line.block_id])
     if len(lines) < 2:
         return None
@@ -138,12 +138,14 @@ def _verdicts(material: Material, stretch: Stretch) -> list[Line]:
     ]
 
 
-def _best_distinct(lines: list[Line], beside: list[Line], most: int) -> list[Line]:
+def _best_distinct(material: Material, lines: list[Line], beside: list[Line], most: int) -> list[Line]:
     """Takeaways are few, so two that are only somewhat alike are one too many."""
     best: list[Line] = []
+    subject = material.terms(material.report.title)
     for line in sorted(lines, key=lambda line: -line.score)[: most * 6]:
-        if all(
-            len(line.terms & other.terms) < 0.38 * min(len(line.terms), len(other.terms)) for other in [*beside, *best]
+        own = line.terms - subject
+        if len(own) > 2 and all(
+            len(own & other.terms) < 0.4 * min(len(own), len(other.terms - subject)) for other in [*beside, *best]
         ):
             best.append(line)
     return sorted(best_lines(best, most, SLIDE_LENGTH * 1.15), key=lines.index)

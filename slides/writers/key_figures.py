@@ -132,14 +132,14 @@ def _in_sentence(material: Material, line: Line) -> KeyFigure | None:
     figure = _with_counter(material, figures[0], text)
     hedge = cues.find("hedge", text[: figure.start])
     start = hedge.start() if hedge else figure.start
-    value, before, after = text[start : figure.end].strip(), text[:start], text[figure.end :]
+    value, before, after = text[start : figure.end].replace("了", "").strip(), text[:start], text[figure.end :]
     if length(value) > LONGEST_VALUE or figure.in_range:
         return None
     verb = cues.find("valued", before)
     if not before and after.startswith(" ") and len(figures) == 1:
         return KeyFigure(value=material.phraser.finished(value), label=after.strip())
     if verb and length(subject := before[: verb.start()].strip()) > 10 and after[:1] in ("", "，", ","):
-        return KeyFigure(value=value, label=subject, detail=after.lstrip("，, "))
+        return KeyFigure(value=value, label=subject.removesuffix("了"), detail=after.lstrip("，, "))
     is_plain = (
         material.phraser.is_sentence(text)
         and length(text) <= POINT * 1.15

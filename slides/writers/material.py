@@ -123,7 +123,8 @@ class Material:
 
     def subject_of(self, stretch: Stretch) -> str:
         """A name for what has no heading."""
-        return self._subjects.get(stretch.blocks[0].id, "")
+        name = self._subjects.get(stretch.blocks[0].id, "")
+        return name if any(self.terms(name) <= line.terms for line in stretch.lines) else ""
 
     @cached_property
     def _subjects(self) -> dict[str, str]:

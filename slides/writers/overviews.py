@@ -10,7 +10,7 @@ from deercore.report import Section
 from deercore.text import INLINE_MATH, join_sentences
 from slides.outline import BulletsSlide, Slide, Step, TimelineSlide
 from slides.writers.draft import Draft, Offer
-from slides.writers.lines import LONGEST_LABEL, Line, Said
+from slides.writers.lines import LONGEST_LABEL, Line, Said, alike
 from slides.writers.material import Material, Stretch
 from slides.writers.phrasing import POINT, SHORTEST_CLAUSE, length
 from slides.writers.text_slides import (
@@ -22,6 +22,7 @@ from slides.writers.text_slides import (
     comparison,
     drafted,
     fullness,
+    headline,
     titled,
 )
 
@@ -120,6 +121,17 @@ def _overview(material: Material, parent: Branch, branches: list[Branch], said: 
     ]
     lines = said.unsaid([replace(line, label=branch.name) for branch, line in told])
     claim = best_claim(material, parent.unsaid(said), parent.name, said)
+    if not claim and not branches[0].stage:
+        subject = material.terms(parent.name)
+        spare = [
+            line for branch, _ in told for line in branch.unsaid(said) if len(line.terms & subject) > len(subject) / 2
+        ]
+        claim = headline(
+            material,
+            [line for line in spare if not any(alike(line.terms, each.terms) for each in lines)],
+            parent.name,
+            said,
+        )
     title, worth = titled(claim, parent.name, material, said)
     if len(lines) < 2 or not title:
         return None

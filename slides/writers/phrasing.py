@@ -169,7 +169,8 @@ class Phraser:
         opened = self.cues.without("opener", self.cues.without("opener", text))
         if opened != text and self.is_sentence(opened):
             text = opened
-        return self.finished(round_long_figures(self.without_asides(text, LONGEST_ASIDE), self.grammar.language))
+        text = self.without_asides(text, LONGEST_ASIDE if length(text) > TITLE * 0.85 else TITLE)
+        return self.finished(round_long_figures(text, self.grammar.language))
 
     def without_asides(self, text: str, longest: float = 0) -> str:
         """Brackets go, unless they are short or change what is claimed."""
@@ -192,7 +193,10 @@ class Phraser:
         needs_verb = self.is_sentence(text)
         for cut in self.cues.find_all("cut", masked(text)):
             head = text[: cut.start()].rstrip(" ,")
-            if length(head) < SHORTEST_CLAUSE or self.cues.find("reversal", text[cut.start() :]):
+            # Where no punctuation marks it off, what follows is needed unless much has been said.
+            if length(head) < SHORTEST_CLAUSE * (1 if cut[0].strip() else 2) or self.cues.find(
+                "reversal", text[cut.start() :]
+            ):
                 continue
             # "A, B, and is C" is one series.
             if "," in masked(head) and cut[0].startswith(",") and text[cut.end() :].startswith("and "):

@@ -2,7 +2,7 @@
 
 import bisect
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from slides.writers.draft import Draft, Offer
@@ -10,6 +10,10 @@ from slides.writers.lines import Said
 from slides.writers.material import Material
 
 MOST_BULLETS_IN_A_ROW = 3
+LEAST_MERIT = 0.52
+# The least that will do where the deck is short, a chapter has no slide, or bullets run on.
+POOR_MERIT = 0.3
+FEWEST_SLIDES = 7
 # What each earlier slide of its kind leaves of a slide's appeal.
 KIND_WEAR = {"bullets": 0.97, "chart": 0.93, "quote": 0.6, "formula": 0.8, "code": 0.85}
 USUAL_WEAR = 0.88
@@ -19,7 +23,9 @@ PASSAGE_WEAR = 0.6
 
 
 class Selection:
-    def __init__(self, material: Material, offers: list[Offer], said: Said, count: int) -> None:
+    def __init__(self, material: Material, offers: Sequence[Offer], said: Said, count: int, *, is_choosy: bool) -> None:
+        """`count` is how many slides are wanted. A choosy selection would rather have fewer than poor ones."""
+        self._is_choosy = is_choosy
         self._material = material
         self._said = said
         self._open = {index: (offer, draft) for index, offer in enumerate(offers) if (draft := offer(said))}
@@ -38,7 +44,9 @@ class Selection:
         while self._open:
             index = max(self._open, key=lambda at: self._appeal(self._open[at][1]))
             offer, draft = self._open[index]
-            if index in fresh:
+            if index in fresh and self._is_choosy and self._is_poor(draft):
+                del self._open[index]
+            elif index in fresh:
                 self._take(draft)
                 fresh.clear()
                 yield draft
@@ -47,6 +55,11 @@ class Selection:
                 fresh.add(index)
             else:
                 del self._open[index]
+
+    def _is_poor(self, draft: Draft) -> bool:
+        breaks_run = draft.slide.kind != "bullets" and self._bullets_around(draft.place) > MOST_BULLETS_IN_A_ROW
+        is_needed = len(self._chosen) < FEWEST_SLIDES or not self._taken["chapter", draft.chapter] or breaks_run
+        return bool(self._chosen) and draft.merit < (POOR_MERIT if is_needed else LEAST_MERIT)
 
     def _take(self, draft: Draft) -> None:
         self._said.add([draft.slide.title, *draft.keys], draft.lines)
@@ -64,9 +77,9 @@ class Selection:
         wear *= PASSAGE_WEAR ** taken[kind, draft.passages[0]]
         run = self._bullets_around(draft.place)
         if kind == "bullets":
-            wear *= 0.45 if run >= MOST_BULLETS_IN_A_ROW else 1
+            wear *= 0.4 if run >= MOST_BULLETS_IN_A_ROW else 1
         elif run >= MOST_BULLETS_IN_A_ROW:
-            wear *= 1.5 if run > MOST_BULLETS_IN_A_ROW else 1.15
+            wear *= 2.5 if run > MOST_BULLETS_IN_A_ROW else 1.15
         return float(draft.merit * need * wear)
 
     def _section(self, draft: Draft) -> str:

@@ -28,6 +28,7 @@ ROWS_A_SLIDE = 9
 REPEATED = 0.75
 LONGEST_NAME = 50
 MOST_MEASURES = 12
+TAKEAWAY_LENGTH = 125
 POOR_CHART = 0.6
 
 
@@ -108,7 +109,10 @@ class TableSlides:
             title, plot = plot.chart.title, replace(plot, merit=plot.merit * 0.6)
         remark = next((line for line in remarks if line is not claim), None)
         rest = [finding for finding in findings if finding != title][: 1 if remark else 2]
-        takeaway = self._sentences([*([remark.text] if remark else []), *map(self._with_reason, rest)])
+        told = [*([remark.text] if remark else []), *map(self._with_reason, rest)]
+        if length(" ".join(told)) > TAKEAWAY_LENGTH:
+            told, rest = told[:1], [] if remark else rest[:1]
+        takeaway = self._sentences(told)
         slide = ChartSlide(title=title, chart=plot.chart, takeaway=takeaway, footnote=plot.footnote)
         slide.notes = self._sentences([self.material.words.say("note_chart", title=plot.chart.title), *findings[:4]])
         rows = " ".join(sorted(re.sub(r"\W", "", each) for each in plot.chart.categories))
@@ -216,5 +220,6 @@ class TableSlides:
         slide.sources = [self.table.id]
         draft = drafted(self.material, [self.stretch], slide, [line for line in lines if line], merit)
         draft = self.context.placed(replace(draft, keys=keys))
-        slide.kicker = slide.kicker or self.part
+        if isinstance(slide, ChartSlide) and slide.kicker in slide.chart.title:
+            slide.kicker = draft.chapter or self.part
         return draft

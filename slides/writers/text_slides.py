@@ -20,6 +20,7 @@ from slides.writers.phrasing import POINT, SHORTEST_CLAUSE, TITLE, length, showa
 MOST_POINTS = 5
 PROSE_POINTS = 4
 MOST_STEPS = 6
+STRONG = 0.75
 GOOD_CLAIM = 0.95
 # A line that scores less than this share of the best beside it is padding.
 PADDING = 0.4
@@ -80,6 +81,15 @@ def best_claim(material: Material, lines: list[Line], about: str, said: Said) ->
     return best if best and (worth(best) >= GOOD_CLAIM or material.is_plain(about) or about in said) else None
 
 
+def headline(material: Material, lines: list[Line], about: str, said: Said) -> Line | None:
+    """A finding strong enough to head a slide of several subjects."""
+    cues = ("finding", "figure", "contrast")
+    findings = [
+        line for line in lines if line.score >= STRONG and any(material.grammar.find(cue, line.claim) for cue in cues)
+    ]
+    return best_claim(material, findings, about, said)
+
+
 def titled(claim: Line | None, heading: str, material: Material, said: Said) -> tuple[str, float]:
     """A title, and how good it is. It is empty where there is none that the deck has not used."""
     if claim:
@@ -123,11 +133,17 @@ def points_slide(material: Material, stretch: Stretch, said: Said) -> Draft | No
     if not title or len(points) < 2:
         return None
     if not all(line.label for line in points):
-        points = [replace(line, label="") if line.claim else line for line in points]
+        points = [_unlabelled(material, line) for line in points]
     slide = BulletsSlide(title=title, points=[line.point() for line in points])
     # A second slide of the same passages is made of what the first passed over.
     merit = worth * fullness(points) * (0.5 if stretch.key in said else 0.75 if stretch.heading in said else 0.9)
     return replace(drafted(material, [stretch], slide, [*filter(None, [claim]), *points], merit), keys=[stretch.key])
+
+
+def _unlabelled(material: Material, line: Line) -> Line:
+    """Among plain points, a sentence that names its subject needs no label."""
+    names_it = line.claim or (material.terms(line.label) & line.terms and material.phraser.is_sentence(line.text))
+    return replace(line, label="") if names_it else line
 
 
 def _plain(material: Material, items: list[Line]) -> Iterator[Line]:
@@ -154,6 +170,14 @@ def list_slide(material: Material, stretch: Stretch, block_id: str, items: list[
     if not lead and len(lines) > 3 and not any(line.label for line in lines) and not _is_ordered(block):
         lead = best_claim(material, lines, name, said)
         lines = [line for line in lines if line is not lead]
+    if not lead and len(groups) != 2 and not _is_ordered(block):
+        spare = [
+            line
+            for line in said.unsaid(flattened(items))
+            if len(lines) > 3 or all(line.text != each.text for each in lines)
+        ]
+        lead = headline(material, spare, name, said)
+        lines = [line for line in lines if not lead or line.text != lead.text]
     title, worth = titled(lead, name, material, said)
     if not title or len(lines) < 2:
         return None
@@ -174,6 +198,7 @@ def list_slide(material: Material, stretch: Stretch, block_id: str, items: list[
         lines = best_lines(lines, MOST_POINTS + brief)
         slide = BulletsSlide(title=title, points=[line.point() for line in lines])
         merit = fullness(lines) * (1.1 if all(line.label for line in lines) else 1)
+    slide.kicker = name
     return drafted(material, [stretch], slide, [*filter(None, [lead]), *lines], worth * merit)
 
 

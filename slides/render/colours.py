@@ -94,7 +94,8 @@ class Scheme:
         if weak and colorsys.rgb_to_hls(*self.rgb(other))[2] > 0.3:
             lead, other = other, lead
         accent, second = self.readable(lead, *grounds), self.readable(other, *grounds)
-        series = [self.readable(colour, background, least=VISIBLE_CONTRAST) for colour in accents]
+        series = [self.readable(accents[0], background, least=3)]
+        series += [self.readable(colour, background, least=VISIBLE_CONTRAST) for colour in accents[1:]]
         towards_paper = 1 if luminance(self.rgb(text)) < luminance(background) else -1
         softer = [replace(text, brightness=towards_paper * step) for step in (0.3, 0.2, 0.1)]
         readable = (c for c in softer if all(contrast(self.rgb(c), ground) >= 5 for ground in grounds))
@@ -108,15 +109,15 @@ class Scheme:
             on_second=self.ink(self.rgb(other)),
             panel=panel,
             rule=replace(text, opacity=0.18),
-            quiet=self._quiet(background, text, towards_paper),
+            quiet=self._quiet(background, text),
             series=tuple(series),
         )
 
-    def _quiet(self, background: Rgb, text: Colour, towards_paper: int) -> Colour:
+    def _quiet(self, background: Rgb, text: Colour) -> Colour:
         """A grey that can just be seen. It is opaque, as LibreOffice would lend its opacity to the bar in colour."""
-        paper = self.ink(self.rgb(text))
-        shades = (replace(paper, brightness=-towards_paper * step / 20) for step in range(2, 21))
-        return next((shade for shade in shades if contrast(self.rgb(shade), background) >= 1.9), text)
+        shades = (Colour(name, step / 20) for name in NEUTRALS + ACCENTS for step in range(-18, 19))
+        faint = [shade for shade in shades if 1.8 < contrast(self.rgb(shade), background) < 2.6]
+        return min(faint, key=lambda shade: max(self.rgb(shade)) - min(self.rgb(shade)), default=text)
 
     def _panel(self, background: Rgb, text: Colour) -> Colour:
         """A surface just apart from the background."""

@@ -24,8 +24,6 @@ from slides.render.fit import fit
 from slides.render.images import Bitmap, read_bitmap
 from slides.render.scene import Element, Equation, Grid, Picture, Plot, Shape, Stage
 
-# A picture this much wider than tall needs the slide's whole width.
-WIDE_PICTURE = 2.3
 # These are placed first, to take their room, but are read after the content.
 READ_LAST = ("Takeaway", "Footnote")
 FRAME = ("Title", "Kicker", "Subtitle", "Byline", "Footnote")
@@ -81,8 +79,7 @@ def render(outline: Outline, design: Design, folder: Path) -> Rendered:
 def _figure_page(slide: FigureSlide, design: Design, folder: Path) -> tuple[Page, Bitmap | None]:
     path = figure_file(folder, slide.path)
     if bitmap := path and read_bitmap(path):
-        wide = figure(slide, design.stages, is_wide=bitmap.width > WIDE_PICTURE * bitmap.height)
-        return (compose(slide, design.stages) if wide.takeaway_crowded else wide), bitmap
+        return figure(slide, design.stages, bitmap.width / bitmap.height), bitmap
     texts = [text for text in (slide.caption or slide.alt, slide.takeaway) if text.strip()] or [slide.title]
     shared = slide.model_dump(include={"title", "kicker", "footnote"})
     return compose(BulletsSlide(**shared, points=[Point(text=text) for text in texts]), design.stages), None
@@ -101,9 +98,10 @@ def _reading_order(element: Element) -> int:
 
 
 def _mirrored(element: Element, page: Page) -> Element:
-    if isinstance(element, Shape) and element.name in FRAME:
-        return element
+    """Content changes sides for a language that is read from the right. What the layout places stays."""
     area, box = page.stage.area, element.box
+    if box.left < area.left - 1 or (isinstance(element, Shape) and element.name in FRAME):
+        return element
     element = replace(element, box=replace(box, left=area.left + area.right - box.right))
     if isinstance(element, Shape):
         left, top, right, bottom = element.inset

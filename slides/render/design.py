@@ -10,7 +10,7 @@ from deercore.files import read_bytes
 from deercore.limits import MAX_INPUT_BYTES
 from slides.render.geometry import EMU_PER_POINT, Box
 from slides.render.template.layout import Layout
-from slides.render.template.package import REMEDY, open_template
+from slides.render.template.package import open_template
 from slides.render.template.roles import Stages, choose_stages
 from slides.render.themes import THEMES as THEMES
 from slides.render.themes import theme_file
@@ -36,7 +36,16 @@ def load_design(theme: str = "light", template: Path | None = None) -> Design:
         return _read(theme_file(theme), theme)
     if template.is_file() and template.stat().st_size > MAX_INPUT_BYTES:
         raise InputError(f"The template {template.name} is over 100 MB.", "Delete its slides and save it again.")
-    return _read(read_bytes(template), template.name)
+    data = read_bytes(template)
+    try:
+        return _read(data, template.name)
+    except InputError:
+        raise
+    except Exception as error:  # Damage shows as an error of zip, zlib, lxml or python-pptx, wherever it lies.
+        raise InputError(
+            f"The template {template.name} is not a PowerPoint file with layouts, or is damaged.",
+            "Open it in PowerPoint or LibreOffice, save it as .pptx or .potx with no password, and try again.",
+        ) from error
 
 
 @lru_cache(maxsize=8)
@@ -50,16 +59,13 @@ def _read(data: bytes, name: str) -> Design:
         )
     scale = max(1, round(min(width / USUAL_SLIDE[0], height / USUAL_SLIDE[1]), 2))
     slide = Box(0, 0, width / scale, height / scale)
-    try:
-        stages = choose_stages(
-            [
-                Layout(layout, (master_index, index), slide, EMU_PER_POINT * scale)
-                for master_index, master in enumerate(deck.slide_masters)
-                for index, layout in enumerate(master.slide_layouts)
-            ]
-        )
-    except (KeyError, ValueError) as error:
-        raise InputError(f"The template {name} has no layout that can be read.", REMEDY) from error
+    stages = choose_stages(
+        [
+            Layout(layout, (master_index, index), slide, EMU_PER_POINT * scale)
+            for master_index, master in enumerate(deck.slide_masters)
+            for index, layout in enumerate(master.slide_layouts)
+        ]
+    )
     blank = io.BytesIO()
     deck.save(blank)
     return Design(name, blank.getvalue(), scale, stages)

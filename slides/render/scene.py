@@ -135,6 +135,10 @@ class Plot:
     # The shares of a bar chart's width that are kept for its categories, and for the label of its longest bar.
     category_share: float = 0
     value_share: float = 0
+    legend_height: float = 0
+    # A pie's size, and the angle in degrees at which its first slice starts.
+    diameter: float = 0
+    turn: int = 0
     # Every how many categories one is named.
     category_step: int = 1
     # The lowest and highest value of a chart that is shown in parts, which must share a scale.

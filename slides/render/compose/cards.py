@@ -26,12 +26,12 @@ def cards(page: Page, steps: list[Step], stacked: bool = False) -> Page:
         else grid(area, len(steps), NARROWEST_CARD)
     )
     side = PADDING + 8 * stacked
-    room = boxes[0].inset(side, 12, PADDING, 8)
+    room = boxes[0].inset(side, 16, PADDING, 12)
     sizes = page.sizes(24 if room.width > 300 else 22 if room.width > 200 else 18)
     blocks = largest_alike(sizes, lambda size: [step_text(page, step, size, accented=True) for step in steps], room)
     needed = tallest(blocks, room.width)
-    # A card is for a few lines: more would read better across the slide.
-    page.crowded |= needed > min(room.height, 230)
+    # A card is for a few lines: more, or an odd one out, would read better in rows.
+    page.crowded |= needed > min(room.height, 230) or boxes[-1].width != boxes[0].width
     for box, block in zip(boxes, blocks, strict=True):
         if stacked:
             page.add(Shape("Card", box, block, "ctr", (side, 0, PADDING, 0), page.palette.panel))
@@ -43,8 +43,8 @@ def cards(page: Page, steps: list[Step], stacked: bool = False) -> Page:
 
 def card(page: Page, box: Box, block: Block, needed: float, in_one_row: bool) -> None:
     """`needed` is the height of the fullest card's text, which is centred; the others line up with it."""
-    box = box.band(max(needed + 5 * PADDING, 0.66 * box.height), above=0.35) if in_one_row else box
-    top = min(max((box.height - needed) / 2, 0), 3 * PADDING)
+    box = box.band(max(needed + 5 * PADDING, 220), above=0.35) if in_one_row else box
+    top = max((box.height - needed) / 2, 0)
     page.add(Shape("Card", box, block, "t", (PADDING, top, PADDING, 0), page.palette.panel))
     page.add(Shape("Accent", replace(box, height=4), fill=page.palette.accent))
 

@@ -2,11 +2,11 @@
 
 import math
 from dataclasses import replace
+from itertools import accumulate, combinations
 
 from slides.outline import Chart, ChartSlide
 from slides.render.compose.page import Page
 from slides.render.compose.takeaway import with_takeaway
-from slides.render.geometry import Box
 from slides.render.inline import readable
 from slides.render.measure import LINE_HEIGHT, line_count, longest_word, text_width
 from slides.render.scene import Plot
@@ -14,10 +14,8 @@ from slides.render.template.roles import Stages
 
 LABEL_SIZES = (16, 14, 12)
 MOST_SLICES = 6
-# Thinner slices put their labels on top of each other.
-THINNEST_SLICE = 0.03
+SMALLEST_PIE = 170
 WIDEST_CATEGORIES = 0.45
-LEGEND_HEIGHT = 30
 AXIS_WIDTH = 60
 
 
@@ -38,7 +36,15 @@ def continued_chart(parts: list[ChartSlide], stages: Stages) -> list[Page]:
 
 def _shortcomings(page: Page) -> tuple[int, ...]:
     plot = next(element for element in page.elements if isinstance(element, Plot))
-    return page.takeaway_crowded, page.crowded, plot.category_step, not plot.labelled, plot.category_share > 0.4
+    lost_its_pie = not plot.diameter
+    return (
+        page.takeaway_crowded,
+        page.crowded,
+        lost_its_pie,
+        plot.category_step,
+        not plot.labelled,
+        plot.category_share > 0.4,
+    )
 
 
 def _with_chart(page: Page, data: Chart) -> Page:
@@ -63,17 +69,33 @@ def _value_width(page: Page, data: Chart, size: float) -> float:
     return text_width(max(texts, key=len) + "%" * (data.unit == "%"), size, page.stage.face, bold=True)
 
 
-def _plot_area(page: Page, data: Chart) -> Box:
-    return page.area.inset(top=LEGEND_HEIGHT * (len(data.series) > 1))
+def _legend_height(page: Page, data: Chart, size: float) -> float:
+    if len(data.series) == 1:
+        return 0
+    # Viewers give every entry the width of the widest.
+    entry = max(text_width(readable(series.name), size, page.stage.face) for series in data.series) + 2 * size
+    lines = math.ceil(len(data.series) / max(int(page.area.width * 0.85 / entry), 1))
+    return min(lines * size * 1.5 + 12, page.area.height * 0.35)
 
 
 def _pie(page: Page, data: Chart) -> Plot | None:
-    values = [value or 0 for value in data.series[0].values]
-    thin = sum(value <= THINNEST_SLICE * sum(values) for value in values)
-    widest = max(text_width(category, LABEL_SIZES[1], page.stage.face) for category in data.categories)
-    if not 1 < len(values) <= MOST_SLICES or thin > 1 or widest > page.area.width * 0.4:
+    """Turned so that no two labels meet; None where they would at any angle, or have no room."""
+    values, size = [value or 0 for value in data.series[0].values], LABEL_SIZES[1]
+    widest = max(text_width(name, size, page.stage.face, bold=True) for name in data.categories)
+    diameter = min(page.area.height - 5 * size, page.area.width - 2 * (widest + _value_width(page, data, size) + 24))
+    if not 1 < len(values) <= MOST_SLICES or not sum(values) or diameter < SMALLEST_PIE:
         return None
-    return Plot(page.area, data, LABEL_SIZES[1], labelled=True, slot=page.body)
+    middles = [360 * (end - value / 2) / sum(values) for value, end in zip(values, accumulate(values), strict=True)]
+
+    def meet(first: float, second: float) -> bool:
+        first, second = math.radians(first), math.radians(second)
+        level = abs(math.cos(first) - math.cos(second)) * diameter / 2 < size * 1.3
+        return level and (math.sin(first) * math.sin(second) > 0 or abs(math.sin(first) - math.sin(second)) < 1)
+
+    for turn in range(0, 360, 10):
+        if not any(meet(first + turn, second + turn) for first, second in combinations(middles, 2)):
+            return Plot(page.area, data, size, labelled=True, diameter=diameter, turn=turn, slot=page.body)
+    return None
 
 
 def _upright(page: Page, data: Chart) -> Plot | None:
@@ -94,9 +116,10 @@ def _upright(page: Page, data: Chart) -> Plot | None:
 
 
 def _bars(page: Page, data: Chart) -> Plot:
-    area = _plot_area(page, data)
-    pitch = area.height / len(data.categories)
+    area = page.area
     for size in LABEL_SIZES:
+        legend = _legend_height(page, data, size)
+        pitch = (area.height - legend) / len(data.categories)
         widest = max(text_width(category, size, page.stage.face) for category in data.categories)
         width = min(widest + 20, area.width * WIDEST_CATEGORIES)
         lines = max(line_count(page.paragraph(category, size), width - 19) for category in data.categories)
@@ -107,4 +130,4 @@ def _bars(page: Page, data: Chart) -> Plot:
     page.crowded = not legible
     bars = data.model_copy(update={"type": "bar"})
     value_share = min(_value_width(page, data, size) / area.width, 0.3)
-    return Plot(page.area, bars, size, labelled, width / area.width, value_share, slot=page.body)
+    return Plot(page.area, bars, size, labelled, width / area.width, value_share, legend, slot=page.body)

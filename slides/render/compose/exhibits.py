@@ -6,22 +6,31 @@ from dataclasses import replace
 
 from deercore.text import UNPRINTABLE
 from slides.outline import CodeSlide, FigureSlide, FormulaSlide
+from slides.render.compose.lists import side_page
 from slides.render.compose.page import BODY_SIZES, PADDING, Block, Page, largest, titled
 from slides.render.compose.takeaway import takeaway_below, with_takeaway
 from slides.render.inline import readable, runs
 from slides.render.maths import maths_runs
 from slides.render.measure import height, natural_width
-from slides.render.scene import Equation, Picture, Run, Shape
+from slides.render.scene import Equation, Picture, Run, Shape, Stage
 from slides.render.template.roles import Stages
 from slides.render.typeset import TYPESET_SIZE, typeset
 
+UPRIGHT_PICTURE = 1.45
+WIDE_PICTURE = 2.3
 CODE_SIZES = (22, 20, 18, 16, 14, 12)
 LARGEST_FORMULA = 44
 SMALLEST_FORMULA = 14
 
 
-def figure(slide: FigureSlide, stages: Stages, is_wide: bool = False) -> Page:
-    page = with_takeaway(slide, stages, needs_width=is_wide)
+def figure(slide: FigureSlide, stages: Stages, proportions: float = 1.5) -> Page:
+    """`proportions` is the picture's width over its height, once that is known."""
+    upright = proportions < UPRIGHT_PICTURE and stages.side_titled
+    page = _beside_title(slide, stages.side_titled[-1]) if upright else None
+    if page is None or page.crowded or page.cut:
+        page = with_takeaway(slide, stages, needs_width=proportions > WIDE_PICTURE)
+    if page.takeaway_crowded:
+        page = with_takeaway(slide, stages)
     if runs(slide.caption) and slide.caption != slide.title:
         style = {"colour": page.palette.muted, "align": "ctr"}
         block = largest((14, 12), lambda size: [page.paragraph(slide.caption, size, **style)], page.area.band(40))
@@ -29,6 +38,19 @@ def figure(slide: FigureSlide, stages: Stages, is_wide: bool = False) -> Page:
         page.place(Shape("Caption", box, block))
         page.area = page.area.inset(bottom=box.height + 8)
     page.elements.append(Picture(page.area, slide.path, readable(slide.alt or slide.caption or slide.title), page.body))
+    return page
+
+
+def _beside_title(slide: FigureSlide, stage: Stage) -> Page:
+    """The title and the takeaway share the side, which leaves the picture the slide's whole height."""
+    page = side_page(slide, stage)
+    title = page.elements[0]
+    if runs(slide.takeaway) and isinstance(title, Shape):
+        needed = height(title.paragraphs, title.box.inset(*title.inset).width) + title.inset[1] + title.inset[3]
+        page.elements[0] = replace(title, box=title.box.band(needed, above=0))
+        box = title.box.inset(top=needed + PADDING)
+        block = largest(page.sizes(18), lambda size: [page.paragraph(slide.takeaway, size)], box)
+        page.add(Shape("Takeaway", box, block, fill=page.palette.panel))
     return page
 
 

@@ -15,13 +15,14 @@ from slides.render.template.roles import Stages
 FIGURE_SIZES = (96, 72, 60, 54, 48, 44, 40, 36, 32, 28, 24)
 NARROWEST_FIGURE = 180
 # What follows the last digit of a key figure: "million", "亿元".
-UNIT = re.compile(r"(.*\d[%％+]?)(\s?[^\d%％+]{2,}|\s?[^\x00-\xff])")
+UNIT = re.compile(r"(.*\d\s?[%％+]|.*\d)(\s?[^\d%％+]{2,}|\s?[^\x00-\xff％])")
 
 
 def key_figures(slide: KeyFiguresSlide, stages: Stages) -> Page:
     """In one row, unless two make the figures much larger."""
     in_row, in_grid = (_figures(slide, stages, narrowest) for narrowest in (NARROWEST_FIGURE, NARROWEST_CARD))
-    return in_grid if not in_grid.crowded and _figure_size(in_grid) > 1.25 * _figure_size(in_row) else in_row
+    even = len(slide.figures) % 2 == 0
+    return in_grid if even and not in_grid.crowded and _figure_size(in_grid) > 1.25 * _figure_size(in_row) else in_row
 
 
 def _figure_size(page: Page) -> float:
@@ -43,7 +44,7 @@ def _figures(slide: KeyFiguresSlide, stages: Stages, narrowest: float) -> Page:
     most = min(next(one_line, FIGURE_SIZES[-1]), 96 if len(figures) == 1 else 72)
 
     def build(size: float) -> list[Block]:
-        label_size = 24 if size > 72 else 20 if size > 44 else 18 if size > 32 else 16
+        label_size = 24 if size > 72 else 20 if size > 36 else 18 if size > 28 else 16
         blocks = []
         for figure in figures:
             label = page.paragraph(figure.label, label_size, bold=len(figure.label) < 48, before=6)
@@ -52,13 +53,12 @@ def _figures(slide: KeyFiguresSlide, stages: Stages, narrowest: float) -> Page:
             blocks.append([replace(line, align=align) for line in lines])
         return blocks
 
-    def holds_if_wrapped(size: float) -> bool:
-        """Whether each card would still hold its text if a viewer gave the unit a line of its own."""
-        return all(
-            height(block, room.width) + size * (len(block[0].runs) > 1) <= boxes[0].height for block in build(size)
-        )
+    def holds_if_wrapped(block: Block) -> bool:
+        """Whether the card would still hold its text if a viewer set the unit as large as the number."""
+        value = replace(block[0], runs=(Run(block[0].text),))
+        return height([value, *block[1:]], room.width) <= boxes[0].height
 
-    sizes = [size for size in FIGURE_SIZES if size <= most and holds_if_wrapped(size)]
+    sizes = [size for size in FIGURE_SIZES if size <= most and all(map(holds_if_wrapped, build(size)))]
     blocks = largest_alike(sizes or FIGURE_SIZES[-1:], build, room)
     needed = tallest(blocks, room.width)
     for box, block in zip(boxes, blocks, strict=True):
@@ -70,4 +70,4 @@ def _value(page: Page, figure: KeyFigure, size: float) -> Paragraph:
     text = runs(figure.value)
     if len(text) == 1 and (match := UNIT.fullmatch(text[0].text)):
         text = (Run(match[1]), Run(match[2], scale=max(round(size / 2), 16) / size))
-    return page.paragraph(text, size, colour=page.palette.accent, bold=True, heading_font=True)
+    return replace(page.paragraph(text, size, colour=page.palette.accent, bold=True, heading_font=True), leading=1)

@@ -2,7 +2,15 @@
 
 from dataclasses import replace
 
-from slides.outline import AgendaSlide, BulletsSlide, ComparisonSlide, Point, SourcesSlide, Step, TakeawaysSlide
+from slides.outline import (
+    AgendaSlide,
+    BaseSlide,
+    BulletsSlide,
+    ComparisonSlide,
+    Point,
+    Step,
+    TakeawaysSlide,
+)
 from slides.render.compose.cards import cards, rows
 from slides.render.compose.page import (
     BODY_SIZES,
@@ -24,8 +32,8 @@ from slides.render.template.roles import Stages
 STATEMENT_SIZES = (32, 28, *BODY_SIZES)
 # A list that fills less of its area than this looks lost in it.
 SPARSE = 0.6
+BARE = 0.3
 FULL = 0.8
-EVEN_GRIDS = (2, 3, 4, 6)
 SMALLEST_SIDE_TITLE = 24
 
 
@@ -41,8 +49,7 @@ def bullets(slide: BulletsSlide, stages: Stages, previous_look: str = "") -> Pag
     if len(points) == 1:
         looks["statement"] = _statement(titled(slide, stages.content), points[0])
     elif all(point.heading for point in points):
-        if len(points) in EVEN_GRIDS:
-            looks["cards"] = cards(titled(slide, stages.title_only), steps)
+        looks["cards"] = cards(titled(slide, stages.title_only), steps)
         looks["rows"] = rows(titled(slide, stages.title_only), steps)
     else:
         if filled > SPARSE:
@@ -51,6 +58,8 @@ def bullets(slide: BulletsSlide, stages: Stages, previous_look: str = "") -> Pag
             looks["side"] = _beside_title(slide, stages.side_titled[-1])
         if filled < FULL and not any(point.heading for point in points):
             looks["bands"] = cards(titled(slide, stages.title_only), steps, stacked=True)
+        if filled > BARE:
+            looks.setdefault("list", page)
     for look, option in looks.items():
         option.look = look
     # Two slides in a row look different where they can.
@@ -62,9 +71,11 @@ def agenda(slide: AgendaSlide, stages: Stages) -> Page:
     filled = _list(page, slide.points, first_number=slide.continues + 1)
     if page.crowded:
         return page
-    options = [_beside_title(slide, stage, slide.continues + 1) for stage in stages.side_titled[:1]]
-    if filled < SPARSE and not any(point.level for point in slide.points):
-        options.append(rows(titled(slide, stages.title_only), _steps(slide.points), slide.continues + 1))
+    first, sides = slide.continues + 1, stages.side_titled[:1]
+    options = [_beside_title(slide, stage, first) for stage in sides]
+    if filled < FULL and not any(point.level for point in slide.points):
+        few = side_page(slide, sides[0]) if sides else titled(slide, stages.title_only)
+        options.insert(0, rows(few, _steps(slide.points), first))
     return first_that_fits(*options, page)
 
 
@@ -122,7 +133,7 @@ def first_that_fits(*pages: Page) -> Page:
     return next((page for page in pages if not page.crowded and len(page.cut) <= len(pages[-1].cut)), pages[-1])
 
 
-def side_page(slide: AgendaSlide | BulletsSlide | TakeawaysSlide | SourcesSlide, stage: Stage) -> Page:
+def side_page(slide: BaseSlide, stage: Stage) -> Page:
     page = titled(slide, stage, most=40)
     title = next((shape for shape in page.elements if isinstance(shape, Shape) and shape.slot is stage.title), None)
     page.crowded = title is None or title.paragraphs[0].size < SMALLEST_SIDE_TITLE
@@ -165,10 +176,14 @@ def spread(block: Block, box: Box, most: float) -> Block:
     ]
 
 
-def fill_body(page: Page, name: str, block: Block, box: Box, anchor: str = "t") -> float:
+def fill_body(page: Page, name: str, block: Block, centred: bool = False) -> float:
     """Put a list in the body, and tell what share of it the words take."""
-    centred = page.stage.title.box.right <= page.area.left
-    page.add(Shape(name, box, spread(block, box, 1.6), "ctr" if centred else anchor, slot=page.body))
+    box = page.area
+    centred |= page.stage.title.box.right <= box.left
+    spaced = spread(block, box, 1.8)
+    # A short list stands a little lower, so that not all the spare room is under it.
+    drop = 0 if centred else min(max(box.height - height(spaced, box.width), 0) // 3, 40)
+    page.add(Shape(name, box, spaced, "ctr" if centred else "t", (0, drop, 0, 0), slot=page.body))
     return height(block, box.width) / box.height
 
 
@@ -176,7 +191,7 @@ def _list(page: Page, points: list[Point], first_number: int = 0) -> float:
     # Long passages in the largest size would compete with the title.
     sizes = page.sizes(22 if sum(len(point.text) for point in points) > 240 else 24)
     block = largest(sizes, lambda size: _points(page, points, size, first_number), page.area)
-    return fill_body(page, "Points", block, page.area)
+    return fill_body(page, "Points", block)
 
 
 def _statement(page: Page, point: Point) -> Page:

@@ -17,7 +17,7 @@ TITLE_SIZES = (54, 48, 44, 40, 36, 32, 28, 26, 24, 22, 20, 18, 16, 14, 12)
 SMALL_SIZE = 10
 LARGEST_TITLE = 32
 # A title grows into the room around its placeholder before it shrinks past this.
-COMFORTABLE_TITLE = 20
+COMFORTABLE_TITLE = 24
 GUTTER = 24
 PADDING = 20
 

@@ -33,9 +33,8 @@ def _across(page: Page, steps: list[Step], labels: list[str]) -> Page:
     columns = page.area.columns(len(steps), 14)
     style = {"colour": page.palette.accent, "bold": True, "heading_font": True}
     label_room = columns[0].band(52)
-    heads = largest_alike(
-        (36, 32, 28, *BODY_SIZES), lambda s: [[page.paragraph(t, s, **style)] for t in labels], label_room
-    )
+    sizes = [size for size in (32, 28, *BODY_SIZES) if size <= max(page.title_size + 4, 20)]
+    heads = largest_alike(sizes, lambda s: [[page.paragraph(t, s, **style)] for t in labels], label_room)
     head_height = min(tallest(heads, label_room.width), label_room.height)
     inset = (14, 16, 12, 12)
     room = columns[0].inset(top=head_height + 48).inset(*inset)
@@ -43,7 +42,7 @@ def _across(page: Page, steps: list[Step], labels: list[str]) -> Page:
         page.sizes(20 if room.width > 160 else 18), lambda size: [step_text(page, step, size) for step in steps], room
     )
     page.crowded |= tallest(blocks, room.width) > 1.4 * room.width
-    whole = page.area.band(head_height + 48 + max(tallest(blocks, room.width) + 48, 150))
+    whole = page.area.band(head_height + 48 + max(tallest(blocks, room.width) + 40, 120))
     line = whole.top + head_height + 22
     page.rule(whole.left, line, whole.width)
     for column, head, block in zip(columns, heads, blocks, strict=True):

@@ -14,7 +14,7 @@ from xlsxwriter import Workbook
 
 from slides.outline import Chart
 from slides.render.colours import Colour
-from slides.render.compose.charts import LEGEND_HEIGHT, decimals
+from slides.render.compose.charts import decimals
 from slides.render.draw.markup import Pen, element, fill, language_tag
 from slides.render.inline import readable
 from slides.render.scene import Plot
@@ -171,7 +171,7 @@ def _bars(pen: Pen, chart: Any, plot: Plot) -> None:
         point.spPr.addprevious(element('<c:invertIfNegative val="0"/>'))
     if data.type == "bar":
         chart.category_axis.reverse_order = True
-        top = (LEGEND_HEIGHT * chart.has_legend + 24 * (not plot.labelled)) / plot.box.height
+        top = (plot.legend_height + 24 * (not plot.labelled)) / plot.box.height
         _place_plot(chart, plot.category_share, top, 1 - plot.value_share - plot.category_share, 0.99 - top)
 
 
@@ -191,8 +191,10 @@ def _slices(pen: Pen, chart: Any, plot: Plot) -> None:
     for index in range(len(plot.chart.categories)):
         look = series._element.get_or_add_dPt_for_point(index).get_or_add_spPr()
         look.extend(map(element, (fill(_series_colour(pen, index)), pen.line(Colour("bg1"), 2))))
-    side = min(plot.box.height * 0.76, plot.box.width * 0.5)
-    width, height = side / plot.box.width, side / plot.box.height
+    for angle in chart.plots[0]._element.xpath("c:firstSliceAng"):
+        angle.getparent().remove(angle)
+    chart.plots[0]._element.append(element(f'<c:firstSliceAng val="{plot.turn}"/>'))
+    width, height = plot.diameter / plot.box.width, plot.diameter / plot.box.height
     _place_plot(chart, (1 - width) / 2, (1 - height) / 2, width, height)
 
 
@@ -207,8 +209,8 @@ def _label_values(pen: Pen, chart: Any, plot: Plot) -> None:
         labels.number_format_is_linked = False
         _set_font(pen, labels.font, plot.size, pen.palette.text)
         labels.font.bold = len(data.series) == 1
-        labels._element.xpath("c:txPr/a:bodyPr")[0].set("wrap", "square" if data.type == "share" else "none")
+        labels._element.xpath("c:txPr/a:bodyPr")[0].set("wrap", "none")
         for leader_lines in labels._element.xpath("c:showLeaderLines"):
             labels._element.remove(leader_lines)
         if data.type == "share":
-            labels._element.append(element("<c:separator>\n</c:separator>"))
+            labels._element.append(element("<c:separator>: </c:separator>"))

@@ -127,7 +127,7 @@ class Pen:
             hanging = min(paragraph.indent, paragraph.size * 1.1) if paragraph.level else paragraph.indent
             properties = (
                 f'<a:pPr marL="{self.emu(paragraph.indent)}" indent="{-self.emu(hanging) if paragraph.bullet else 0}" '
-                f'lvl="{paragraph.level}" algn="{align}" rtl="{int(mirrored)}">'
+                f'lvl="{paragraph.level}" algn="{align}" rtl="{int(mirrored)}" eaLnBrk="1" latinLnBrk="0">'
                 f'<a:lnSpc><a:spcPct val="{round(paragraph.leading * 100_000)}"/></a:lnSpc>'
                 f'<a:spcBef><a:spcPts val="{0 if first else self.hundredths(paragraph.before)}"/></a:spcBef>'
                 f'<a:spcAft><a:spcPts val="0"/></a:spcAft>{self._bullet(paragraph, slot)}</a:pPr>'

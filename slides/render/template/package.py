@@ -4,7 +4,6 @@ import io
 import zipfile
 from itertools import count
 
-from lxml import etree
 from pptx import Presentation
 from pptx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
 from pptx.opc.package import Part
@@ -24,14 +23,10 @@ SETTINGS = {
     "viewProps": "p:viewPr",
     "tableStyles": 'a:tblStyleLst def="{5C22544A-7EE6-4342-B048-85BDC9FD1C3A}"',
 }
-REMEDY = "Open it in PowerPoint or LibreOffice, save it as .pptx or .potx with no password, and try again."
 
 
 def open_template(data: bytes, name: str) -> Deck:
-    try:
-        deck = Presentation(_as_presentation(data, name))
-    except (zipfile.BadZipFile, KeyError, ValueError, RuntimeError, etree.XMLSyntaxError) as error:
-        raise InputError(f"The template {name} is not a PowerPoint file, or is damaged.", REMEDY) from error
+    deck = Presentation(_as_presentation(data, name))
     _remove_slides(deck)
     _add_settings(deck)
     _number_placeholders(deck)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pptx
 import pytest
+from PIL import Image
 
 from slides.outline import Outline
 from slides.render.design import THEMES, load_design
@@ -71,7 +72,7 @@ def random_outline(seed):
         },
         "timeline": {"steps": some(lambda: {"label": maybe(20), "heading": maybe(40), "text": text()})},
         "quote": {"quote": text(3000), "attribution": maybe(80)},
-        "figure": {"path": "figures/map.png", "caption": maybe(), "takeaway": maybe(900)},
+        "figure": {"path": "map.png", "caption": maybe(), "takeaway": maybe(900)},
         "code": {"code": "\n".join(some(lambda: text(200), 30)), "takeaway": maybe()},
         "formula": {"latex": "+".join(some(lambda: r"\frac{a_i}{b^2}", 40)), "takeaway": maybe()},
         "sources": {"links": some(lambda: {"title": text(), "location": maybe(100)}, 16)},
@@ -92,8 +93,8 @@ def letters(value):
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("FIT_SEEDS", 4))))
-@pytest.mark.usefixtures("every_kind")
-def test_any_text_fits(make_deck, seed):
+def test_any_text_fits(make_deck, tmp_path, seed):
+    Image.new("RGB", (300 + 400 * (seed % 3), 300)).save(tmp_path / "map.png")
     theme, template = DESIGNS[seed % len(DESIGNS)]
     design, outline = load_design(theme, template), random_outline(seed)
     fitted = fit(outline, design)

@@ -56,7 +56,7 @@ def test_bars_start_at_zero_and_the_unit_is_shown(make_deck):
     ("slide", "drawn"),
     [
         (chart_slide("share", list("ABC"), [50, 30, 20]), XL_CHART_TYPE.PIE),
-        (chart_slide("share", list("ABCD"), [97, 1, 1, 1]), XL_CHART_TYPE.BAR_CLUSTERED),
+        (chart_slide("share", list("ABCD"), [99.7, 0.1, 0.1, 0.1]), XL_CHART_TYPE.BAR_CLUSTERED),
         (chart_slide("column", ["Telecommunications equipment"] * 10, [1] * 10), XL_CHART_TYPE.BAR_CLUSTERED),
         (chart_slide("line", [str(year) for year in range(1950, 2025)], [0] * 75), XL_CHART_TYPE.LINE),
     ],
@@ -64,6 +64,12 @@ def test_bars_start_at_zero_and_the_unit_is_shown(make_deck):
 def test_a_chart_takes_the_form_in_which_its_labels_can_be_read(make_deck, slide, drawn):
     (only,) = make_deck(slide).slides
     assert chart_on(only).chart_type == drawn
+
+
+def test_a_pie_is_turned_so_that_the_labels_of_thin_slices_stand_apart(make_deck):
+    slide = make_deck(chart_slide("share", list("ABCD"), [90, 4, 3, 3])).slides[0]
+    (turn,) = chart_on(slide)._chartSpace.xpath(".//c:firstSliceAng/@val")
+    assert 40 < int(turn) % 180 < 160
 
 
 def test_too_many_bars_continue_on_the_same_scale(make_deck):

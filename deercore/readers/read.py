@@ -17,6 +17,8 @@ from deercore.report import Reading
 from deercore.text import WORD, word_count
 
 MIN_WORDS = 30
+STRAY_NULS = 3
+COLOUR_CODE_OR_NUL = re.compile(r"\x1b\[[\d;]*m|\x00")
 MEDIA_TYPES = {
     "text/html": "html",
     "application/xhtml+xml": "html",
@@ -86,8 +88,9 @@ def _draft(data: bytes, name: str, kind: str) -> Draft:
 
         return read_docx(data, name)
     text = decode(data, name)
-    if "\0" in text[:4096]:
+    if text.count("\0", 0, 4096) > STRAY_NULS:
         raise InputError(f"{name} is not a text file.", SAVE_AS)
+    text = COLOUR_CODE_OR_NUL.sub("", text)
     if kind == "html" or re.match(r"\s*<(?:!doctype html|html)", text, re.IGNORECASE):
         from deercore.readers.web_page import read_web_page
 

@@ -114,6 +114,7 @@ class Flow:
         else:
             are_words = min(len(last), len(tail)) > 2 and words[last] > 0 and words[tail.lower()] > 0
             belongs = are_words or (tail[0].isupper() and not head.isupper()) or last in ("non", "self", "well")
+            belongs = belongs or ("-" in head and last in ("to", "of", "by", "in"))
         return f"{head}-{tail}" if belongs else head + tail
 
 

@@ -36,6 +36,7 @@ FORMS = {
     "no blank lines": lambda text: re.sub(r"(?m)^#+ ", "", text).replace("\n\n", "\n"),
     "no space after hashes": lambda text: text.replace("## ", "##"),
     "wrapped": wrapped,
+    "copied from a terminal": lambda text: text.replace("## ", "## \x1b[1;32m").replace("2024", "2024\0", 1),
     "trailing spaces": lambda text: text.replace("\n", "  \n"),
 }
 

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import accumulate
 from typing import Literal
 
 from deercore.numbers import Quantity, StatedUnit
@@ -123,5 +122,8 @@ class TableFacts:
     @cached_property
     def sections(self) -> list[str]:
         """For each row, the label of the heading row above it."""
-        headings = (label if role == "heading" else "" for label, role in zip(self.labels, self.roles, strict=True))
-        return list(accumulate(headings, lambda above, own: own or above))
+        sections, above = [], ""
+        for label, role in zip(self.labels, self.roles, strict=True):
+            above = label if role == "heading" else above
+            sections.append(above)
+        return sections

@@ -17,6 +17,7 @@ LABELLED = re.compile(r"([^:：.。，;；]{1,70}?)\s*(?::(?:\s+|$)|：| [–—
 LONGEST_LABEL = 7
 LONGEST_NAMED_ITEM = 9
 MOST_NAMED_ITEMS = 6
+LONGEST_PROMISED = 80
 LONGEST_FIELD = 12
 MOST_FIELDS = 4
 # A sentence that we had to make reads less well than the author's own.
@@ -56,6 +57,21 @@ class BulletReader:
             (above[-1][1].children if above else top).append(bullet)
             above.append((item.level, bullet))
         return list(self._read_level(top, lead, origin))
+
+    def fulfil(self, promise: Statement, block: ListBlock) -> Statement | None:
+        """ "It has four stages." with the short list that names them, as one statement: neither stands without the other."""
+        grammar = self.grammar
+        items = [tidy(item.text, grammar) for item in block.items]
+        if (
+            promise.sequel
+            or any(item.level for item in block.items)
+            or grammar.length(" ".join(items)) > LONGEST_PROMISED
+        ):
+            return None
+        told = [round_long_figures(grammar.sentence(unnumbered(item)), grammar.language) for item in items]
+        if not all(is_sayable(item, grammar) and not grammar.find("first_person", item) for item in told):
+            return None
+        return replace(promise, block_id=block.id, lead_id=promise.block_id, sequel=tuple(told), linked="")
 
     def split(self, text: str) -> Bullet:
         text = unnumbered(text)
@@ -106,7 +122,7 @@ class BulletReader:
         inner = self.casing.inside(text)
         if grammar.find("imperative", text):
             advises = grammar.find("advice_heading", f"{origin.section} {origin.label}")
-            return self._worded("advice", text=inner) if advises else LOST
+            return self._worded("advice" if advises else "instruction", text=inner)
         if is_clause(text, grammar):
             # Notes run on after a semicolon; only those that are sentences too are kept.
             parts = [part for part in text.split("; ") if is_clause(part, grammar)]
@@ -134,7 +150,7 @@ class BulletReader:
         ]
         items = grammar.wording["semicolon"].join(told[:MOST_FIELDS])
         text = self._worded("record", label=self.casing.phrase(origin.label), items=items)
-        return self._checked(text, "list", replace(origin, score=MADE_UP_SCORE)) if told else None
+        return self._checked(text, "list", replace(origin, score=origin.score * MADE_UP_SCORE)) if told else None
 
     def _as_figures(self, bullets: list[Bullet], lead: str, origin: Statement) -> Statement | None:
         """One sentence of bullets such as "Food: 12 million"."""
@@ -171,7 +187,8 @@ class BulletReader:
             if not subject or any(grammar.find(cue, subject) for cue in ("plain_heading", "no_subject")):
                 return None
             text = self._worded("headed_series", label=self.casing.phrase(subject), items=items)
-            origin = replace(origin, score=MADE_UP_SCORE * (MADE_UP_SCORE if bullets[0].label else 1))
+            score = origin.score * MADE_UP_SCORE * (MADE_UP_SCORE if bullets[0].label else 1)
+            origin = replace(origin, score=score, gist=self._worded("bare_series", items=items))
         return self._checked(text, "list", origin)
 
     def _is_name(self, text: str) -> bool:

@@ -23,7 +23,8 @@ class Casing:
         blocks = [block for block in report.all_blocks() if isinstance(block, Paragraph | ListBlock)]
         # What stands before a colon at the start of a line is a label, with a heading's capitals.
         prose = re.sub(r"(?m)^[^:.\n]{1,70}:", "", "\n".join(block.text for block in blocks))
-        self._small = Counter(word for word in WORD.findall(prose) if word.islower())
+        self._words = Counter(WORD.findall(prose))
+        self._small = Counter({word: count for word, count in self._words.items() if word.islower()})
         self._names = set(NAME.findall(prose))
         self._capital = Counter(word.lower() for word in CAPITAL_INSIDE.findall(prose))
 
@@ -48,7 +49,12 @@ class Casing:
         if self._starts_name(title) and title in self._names:
             return title
         # In Title Case a capital shows nothing, so a word keeps it only if the prose gives it one.
-        return WORD.sub(lambda word: word[0].lower() if self._is_common(word[0], len(words) > 1) else word[0], title)
+        return WORD.sub(
+            lambda word: (
+                word[0].lower() if self._is_common(word[0], len(words) > 1 or word[0] not in self._words) else word[0]
+            ),
+            title,
+        )
 
     def _starts_name(self, text: str) -> bool:
         """As "New" does in "New Zealand"."""

@@ -17,24 +17,30 @@ def gather(report: Report, origins: Iterable[tuple[Passage, Statement]]) -> Iter
     """Each passage comes with the fields that all its statements share."""
     grammar = _grammar_for(report)
     bullets = BulletReader(grammar, Casing(report))
+    # The last paragraph's statements wait here, since a list after it may finish the last of them.
+    held: list[Statement] = []
     lead, lead_origin = "", Statement("", "")
     for passage, origin in origins:
         block = passage.block
         if lead_origin.section != origin.section:
             lead = ""
         if isinstance(block, ListBlock):
-            if lead:
-                origin = replace(origin, lead_id=lead_origin.block_id, label=_as_label(lead, grammar))
-            yield from bullets.read_list(block, lead, origin)
-        lead = ""
+            promised = held and grammar.find("promise", lead) and grammar.find("promise", held[-1].text)
+            if promised and (whole := bullets.fulfil(held[-1], block)):
+                held[-1] = whole
+            else:
+                if lead.endswith((":", "：")) or _as_label(lead, grammar):
+                    origin = replace(origin, lead_id=lead_origin.block_id, label=_as_label(lead, grammar))
+                held += bullets.read_list(block, lead if origin.lead_id else "", origin)
+        yield from held
+        held, lead = [], ""
         if isinstance(block, Paragraph) and block.role != "note" and (text := tidy(block.text, grammar)):
             labelled = bullets.split(text)
-            if labelled.label:
-                yield from bullets.read_bullet(labelled, origin)
-            else:
-                yield from read_prose(text, origin, grammar)
-            if text.endswith((":", "：")) or _as_label(text, grammar):
-                lead, lead_origin = sentences(text, report.language)[-1], origin
+            held = bullets.read_bullet(labelled, origin) if labelled.label else read_prose(text, origin, grammar)
+            last = sentences(text, report.language)[-1]
+            if text.endswith((":", "：")) or _as_label(text, grammar) or grammar.find("promise", last):
+                lead, lead_origin = last, origin
+    yield from held
 
 
 def _grammar_for(report: Report) -> Grammar:

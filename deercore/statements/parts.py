@@ -8,7 +8,7 @@ from itertools import groupby
 
 from deercore.report import ListBlock, Paragraph, Passage, Report, Section, Table
 from deercore.statements.grammar import Grammar, grammar_of
-from deercore.statements.key_phrase import key_phrase
+from deercore.statements.key_phrase import key_phrase, phrase_counts
 from deercore.statements.ranking import FOCUS_GAIN, content_terms, standing
 from deercore.statements.tidy import heading
 
@@ -46,15 +46,30 @@ def topics(report: Report, count: int, focus: str = "") -> list[Topic]:
         at = min(range(len(pieces) - 1), key=lambda at: _joining_cost(pieces, at))
         pieces[at : at + 2] = [_joined(pieces[at], pieces[at + 1])]
 
-    found: list[Topic] = []
-    for piece in pieces:
-        taken = {topic.title for topic in found}
-        title = _title(piece, weights, report, grammar)
-        if not title or title in taken:
-            prose = [each.block.text for each in piece.passages if isinstance(each.block, Paragraph | ListBlock)]
-            title = key_phrase(" ".join(prose), report.language, {*taken, report.title}) or title or report.title
-        found.append(Topic(title, [each.block.id for each in piece.passages], piece.weight / total))
-    return found
+    titles = [_title(piece, weights, report, grammar) for piece in pieces]
+    if len(set(titles) - {""}) < len(titles):
+        titles = _with_key_phrases(titles, pieces, report)
+    return [
+        Topic(title, [each.block.id for each in piece.passages], piece.weight / total)
+        for title, piece in zip(titles, pieces, strict=True)
+    ]
+
+
+def _with_key_phrases(titles: list[str], pieces: list[_Piece], report: Report) -> list[str]:
+    """The titles, with one of its own for each piece that has none, or an earlier piece's."""
+    prose = (
+        ". ".join(each.block.text for each in piece.passages if isinstance(each.block, Paragraph | ListBlock))
+        for piece in pieces
+    )
+    counts = [phrase_counts(text, report.language) for text in prose]
+    everywhere: Counter[str] = Counter()
+    for own in counts:
+        everywhere.update(own)
+    named: list[str] = []
+    for title, own in zip(titles, counts, strict=True):
+        found = "" if title and title not in named else key_phrase(own, everywhere, {*named, report.title})
+        named.append(found or title or report.title)
+    return named
 
 
 def _weight(passage: Passage, wanted: frozenset[str], grammar: Grammar) -> float:

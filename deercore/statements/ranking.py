@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 from deercore.report import ListBlock, Paragraph, Passage, Report
 from deercore.statements.gather import gather
@@ -44,7 +45,7 @@ def statements(report: Report, focus: str = "") -> list[Statement]:
             position=position,
             terms=content_terms(each.text, report.language),
             kind=_kind(each, grammar),
-            gist=_gist(each, grammar),
+            gist=each.gist if each.kind == "list" else _gist(each, grammar),
             about_report=bool(grammar.find("about_report", each.text)),
         )
         for position, each in enumerate(distinct.values())
@@ -76,6 +77,12 @@ def origins(report: Report) -> Iterator[tuple[Passage, Statement]]:
     sizes = Counter(section.id for passage in passages for section in passage.path)
     names = {section.id: heading(section.title, grammar) for section in report.all_sections()}
     summaries = {name for name, title in names.items() if grammar.find("summary_heading", title)}
+    # A paper's abstract often has no heading.
+    summaries |= {
+        first.id
+        for first, second in pairwise(report.sections[:2])
+        if not first.title and grammar.find("background_part", second.title)
+    }
     concluded = False
     for at, passage in enumerate(passages):
         path = passage.path
@@ -145,6 +152,7 @@ def _interest(statement: Statement, grammar: Grammar) -> float:
         (statement.in_summary, 1.2),
         (statement.kind not in ("plain", "list"), 1.1),
         (grammar.find("leaning", statement.text), 0.75),
+        (not statement.sequel and grammar.find("promise", statement.text), 0.6),
         (not grammar.find("clause", statement.text), 0.85),
         (grammar.find("figure", statement.text), 1.2),
         (grammar.find("finding", statement.text), 1.2),

@@ -86,4 +86,17 @@ def _sentences(text: str, grammar: Grammar) -> Iterator[str]:
         ):
             yield from (grammar.sentence(unnumbered(part)) for part in re.split("[;；]", sentence))
         else:
-            yield sentence
+            yield from _salvaged(sentence, grammar)
+
+
+def _salvaged(sentence: str, grammar: Grammar) -> Iterator[str]:
+    """The sentence; or, where only its end cannot be said, the clause before that and a HOLE for the rest."""
+    head = re.split(r"[;；]|\s?—\s?(?=see\b)|[:：]$", sentence)[0]
+    is_whole = (grammar.length(head) >= 2 * FEWEST_WORDS or grammar.find("promise", sentence)) and is_clause(
+        head, grammar
+    )
+    if head != sentence and is_whole and not is_sayable(sentence, grammar) and not grammar.find("open_lead", head):
+        yield grammar.sentence(head)
+        yield HOLE
+    else:
+        yield sentence

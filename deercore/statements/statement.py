@@ -29,7 +29,7 @@ class Statement:
     sequel: tuple[str, ...] = ()
     # As it reads straight after the statement before, with its "However"; empty unless they are neighbours.
     linked: str = ""
-    # Its main clause, where that can be said alone and is much shorter.
+    # A much shorter form, where it has one: its main clause, or a list without its heading.
     gist: str = ""
     # It says "I" or "we" in a way that could not be reworded, so whoever says it must quote it.
     first_person: bool = False

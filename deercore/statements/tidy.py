@@ -8,6 +8,9 @@ from deercore.text import CITATION, INLINE_MATH, URL, clean
 
 # Stands where a formula, code or an address was, so that its sentence can be told from the others.
 HOLE = "\ufffc"
+# Stands for maths that only names a thing, as in "the value v". The "symbols" cue drops it after its noun.
+SYMBOL = "\ufffb"
+EXPRESSION = re.compile(r"[=<>+]|\\(?:leq?|geq?|in|sim|approx|neq?|frac|times)\b|^\\\(\s*\d")
 BRACKETED = re.compile(r"\s*[(（]([^()（）]*)[)）]")
 SQUARE = re.compile(r"\s*[\[【]([^\[\]【】]*)[\]】]")
 CODE = re.compile(r"`([^`]*)`")
@@ -27,7 +30,8 @@ LONGEST_KEPT_ASIDE = 4
 
 def tidy(text: str, grammar: Grammar) -> str:
     """The text as it would be read aloud, with a HOLE for whatever cannot be."""
-    text = INLINE_MATH.sub(HOLE, clean(text))
+    text = INLINE_MATH.sub(lambda maths: HOLE if EXPRESSION.search(maths[0]) else SYMBOL, clean(text))
+    text = grammar.rewrite("symbols", text).replace(SYMBOL, HOLE)
     text = CODE.sub(lambda code: code[1] if SAYABLE_CODE.fullmatch(code[1]) else HOLE, text)
     text = SQUARE.sub("", CITATION.sub("", text))
     text = URL.sub(lambda url: HOLE + ("." if url[0].endswith(".") else ""), text)

@@ -1,10 +1,11 @@
 """Makes a chapter's conversation of its statements: who says what, in which words."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from deercore.options import Format
 from deercore.statements import Statement
+from deercore.text import sentences
 from podcast.script import Host
 from podcast.writers.builtin.dialogue import Dialogue, Turn, other
 from podcast.writers.builtin.material import Material
@@ -28,11 +29,11 @@ class Conversation:
     _asked: int = 0
     _explained: set[str] = field(default_factory=set)
 
-    def chapter(self, title: str, chosen: list[Statement], place: str) -> list[Turn]:
+    def chapter(self, chosen: list[Statement], place: str) -> list[Turn]:
         """`place` is "first", "next" or "last" among the chapters, or "only"."""
         for at, beat in enumerate(self._beats(chosen)):
             first = beat[0]
-            question = self.questions.within(first, self._last) if at else self.questions.opener(title, first, place)
+            question = self.questions.within(first, self._last) if at else self.questions.opener(first, place)
             self._exchange(question, beat, opens=not at)
         return self.dialogue.end_chapter()
 
@@ -44,13 +45,23 @@ class Conversation:
 
     def _exchange(self, question: str, beat: list[Statement], *, opens: bool) -> None:
         speaker = self._speaker(beat[0], asked=bool(question), opens=opens)
-        if question and not opens:
+        # A question that comes after words of its own, such as "Moving on", needs none before it.
+        if not opens and len(sentences(question, self.material.language)) == 1:
             self._asked += 1
             if speaker != self.dialogue.last_speaker:
                 question = self.material.join(self.material.phrases.say("link.hand_over", self._asked), question)
             elif self._asked % ASKED_BETWEEN_NODS == 0:
                 question = self.material.join(self.material.phrases.say("link.nod", self._asked), question)
         self.dialogue.say(other(speaker), question, beat[0].block_ids)
+        first = beat[0]
+        # A list need not say again what the question has just named.
+        if (
+            first.kind == "list"
+            and first.gist
+            and question
+            and self.material.echoes(first.label or first.section, question)
+        ):
+            beat = [replace(first, text=first.gist), *beat[1:]]
         self._answer(speaker, beat, afresh=bool(question))
 
     def _answer(self, speaker: Host, beat: list[Statement], *, afresh: bool) -> None:
@@ -61,8 +72,12 @@ class Conversation:
         """Its words: with its "However" if it comes straight after its neighbour, as a quotation if it says "we"."""
         material, last = self.material, None if afresh else self._last
         self._last = statement
-        text = statement.linked if statement.linked and statement.follows(last) else statement.text
-        if last and not last.sequel and last.text.split()[:2] == text.split()[:2]:
+        text = (
+            statement.linked
+            if statement.linked and statement.follows(last) and not statement.first_person
+            else statement.text
+        )
+        if last and not (last.sequel or statement.first_person) and last.text.split()[:2] == text.split()[:2]:
             text = material.grammar.rewrite("again", text)
         words = material.join(text, *statement.sequel)
         if statement.first_person:

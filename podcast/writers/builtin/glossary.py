@@ -8,7 +8,7 @@ from deercore.statements.casing import Casing
 from deercore.text import stop_words
 
 DEFINED = re.compile(r" \(([A-Z]{2,6})s?\)")
-MENTION = re.compile(r"( \()?(?<![\w/+-])([A-Z]{2,6})(?![\w/+’'-])(?(1)\))")
+MENTION = re.compile(r"(\b[Aa]n? )?( \()?(?<![\w/+-])([A-Z]{2,6})(?![\w/+’'-])(?(2)\))")
 # Everyone knows "AI" and "US".
 SHORTEST_UNKNOWN = 3
 LONGEST_FORM = 90
@@ -29,7 +29,7 @@ class Glossary:
         """The text with each short form spelt out, unless it is in `explained`, to which it is then added."""
 
         def worded(mention: re.Match[str]) -> str:
-            bracketed, short = mention.groups()
+            article, bracketed, short = mention.groups()
             if short not in self._long_forms:
                 return mention[0]
             is_known = short in explained
@@ -37,10 +37,11 @@ class Glossary:
             if bracketed:
                 return "" if is_known else mention[0]
             words = self._long_forms[short]
-            # "An RFC" would become "an request for comments".
-            after_article = re.search(r"\b[Aa]n? $", text[: mention.start()])
-            if is_known or after_article or len(short) < SHORTEST_UNKNOWN or words.lower() in text.lower():
-                return short
+            if is_known or len(short) < SHORTEST_UNKNOWN or words.lower() in text.lower():
+                return mention[0]
+            # "An RFC" is "a request for comments".
+            if article:
+                return f"{article[0]}{'n' if words[0].lower() in 'aeio' else ''} {words} ({short})"
             return f"{words if mention.start() else words[0].upper() + words[1:]} ({short})"
 
         return MENTION.sub(worded, text)

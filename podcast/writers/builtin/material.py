@@ -80,9 +80,11 @@ class Material:
         return join_sentences(list(parts), self.language)
 
     def is_sound(self, statement: Statement) -> bool:
-        """Whether it can be quoted where it has to be, and its figures are the report's."""
-        can_quote = not statement.first_person or self.phrases.complete
-        return can_quote and self.holds(self.words(statement), tuple(statement.block_ids))
+        """Whether its figures are the report's, and so are its very words where it has to be quoted."""
+        words = self.words(statement)
+        if statement.first_person:
+            words = self.phrases.say("link.quote", text=words)
+        return bool(words) and self.holds(words, tuple(statement.block_ids))
 
     def is_doubt(self, statement: Statement) -> bool:
         return statement.kind == "risk" or bool(self.grammar.find("caveat", f"{statement.label} {statement.text}"))
@@ -106,7 +108,7 @@ class Material:
         grammar = self.grammar
         parts = re.split(r"\s*(?:[:：]|\s[–—-]\s|——)\s*", heading(title, grammar))
         # "Scenario 2" or "Research" says too little without what follows its colon.
-        if len(parts) > 1 and (grammar.length(parts[0]) < 2 or re.search(r"\d$", parts[0])):
+        if len(parts) > 1 and (grammar.length(parts[0]) < 2 or re.search(r"\b\d\b", parts[0])):
             both = grammar.wording["comma"].join(map(self._name, parts[:2]))
             if all(map(self._name, parts[:2])) and grammar.length(both) <= LONGEST_SUBJECT - 3:
                 return both
@@ -115,7 +117,11 @@ class Material:
     def _name(self, part: str) -> str:
         grammar = self.grammar
         name = grammar.rewrite("subject", part)
-        if not self.can_quote(name) or re.search("[?？!！，。]", name) or grammar.find("no_subject", name):
+        if not self.can_quote(name) or re.search("[?？!！，。]", name):
+            return ""
+        if grammar.find("indirect_question", name) and grammar.length(name) <= LONGEST_SUBJECT:
+            return self.casing.phrase(name)
+        if grammar.find("no_subject", name):
             return ""
         # Chinese needs no ending to make a noun of a verb, so only the length tells.
         has_verb = self.language not in UNSPACED and is_clause(name.lower(), grammar)

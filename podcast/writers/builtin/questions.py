@@ -22,14 +22,13 @@ class Questions:
     _raised: set[str] = field(default_factory=set)
     _beats_unasked: int = 0
 
-    def opener(self, title: str, first: Statement, place: str) -> str:
-        """Names the chapter, and asks for its first statement."""
-        entered = self._enter(first)
-        # Only a report with no headings is told by the titles that were found for it.
-        if not self._trail and title != self.material.report.title:
-            entered = [title]
+    def opener(self, first: Statement, place: str) -> str:
+        """Names the chapter, and asks for its first statement. Only the report's own headings are spoken."""
         self._beats_unasked = 0
-        return self._signposts(entered, first, "within" if place == "only" else place) or self._ask(first, "more")
+        if signposts := self._signposts(self._enter(first), first, "within" if place == "only" else place):
+            return signposts
+        turn = self.rotation.next("turn.onward" if place in ("next", "last") else "turn.begin")
+        return self.material.join(turn, self._ask(first, "plain"))
 
     def within(self, first: Statement, last: Statement | None) -> str:
         """What leads to a statement inside a chapter. Empty where the other host just goes on."""

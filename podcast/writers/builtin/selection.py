@@ -70,7 +70,8 @@ def _repeats(statement: Statement, other: Statement, limit: float) -> bool:
     # What is told of tables shares its wording, and differs in its names and figures.
     if "table" in (statement.kind, other.kind):
         figures = set(FIGURE.findall(statement.text))
-        return len(figures & set(FIGURE.findall(other.text))) >= max(1, len(figures) / 2)
+        fewest = max(1, len(figures) / 2) if statement.kind == "table" else max(2, len(figures))
+        return len(figures & set(FIGURE.findall(other.text))) >= fewest
     if statement.block_id == other.block_id and "list" in (statement.kind, other.kind):
         return False
     return len(statement.terms & other.terms) / max(len(statement.terms), 4) >= limit
@@ -80,12 +81,18 @@ def choose_frame(material: Material, seconds: float) -> Frame:
     """A short episode, or a thin report, gets a lighter frame."""
     room = min(seconds, sum(map(material.length, material.ranked[:ENOUGH_STATEMENTS])))
     first = heapq.nsmallest(HOOK_CANDIDATES, material.ranked, key=material.place)
-    early = [replace(each, sequel=()) for each in first if not each.first_person and material.is_sound(each)]
+    early = [replace(each, sequel=()) for each in first if _can_open(each, material)]
     hook = _hook(material, early, longest=max(room / 7, 8), count=1 if room < 240 else 2)
     scopes = [each for each in early if each.about_report and material.grammar.length(each.text) >= SHORTEST_SCOPE]
-    scope = max(scopes, key=lambda each: each.score * 0.9**each.position, default=None) if room >= 150 else None
+    scope = max(scopes, key=lambda each: each.score * 0.9**each.position, default=None) if seconds >= 150 else None
     count = 0 if room < 45 else 1 if room < 130 else 2 if room < 270 else 3 if room < 1100 else 5
     return Frame(hook, scope, _takeaways(material, hook, count, longest=max(room / 12, 7)))
+
+
+def _can_open(statement: Statement, material: Material) -> bool:
+    return not (statement.first_person or material.grammar.find("promise", statement.text)) and material.is_sound(
+        statement
+    )
 
 
 def _brevity(material: Material, statement: Statement, longest: float) -> float:
@@ -94,8 +101,10 @@ def _brevity(material: Material, statement: Statement, longest: float) -> float:
 
 def _hook(material: Material, early: list[Statement], longest: float, count: int) -> list[Statement]:
     """Reports say near their start why their subject matters. For one that does not, its best statement serves."""
-    best = (replace(each, sequel=()) for each in material.ranked[:3] if not each.first_person and not each.in_summary)
-    candidates = [each for each in [*early, *filter(material.is_sound, best)] if not each.about_report]
+    best = [
+        replace(each, sequel=()) for each in material.ranked[:3] if _can_open(each, material) and not each.in_summary
+    ]
+    candidates = [each for each in [*early, *best] if not each.about_report]
 
     def appeal(each: Statement) -> float:
         stakes = 1.35 if material.grammar.find("stakes", each.text) else 1
@@ -120,6 +129,8 @@ def _takeaways(material: Material, hook: list[Statement], count: int, longest: f
         for each in material.ranked[: 2 * KEPT_FOR_CHAPTERS]
         if each.gist and not each.in_summary
     ]
+    if sum(each.in_summary for each in material.ranked) >= count + 2:
+        recaps = []
     opened = Said(hook)
     kept = (
         each
@@ -135,6 +146,8 @@ def _takeaways(material: Material, hook: list[Statement], count: int, longest: f
             # It is heard far from its heading and its neighbours.
             (each.label and each.kind != "table", 0.7),
             (grammar.find("leaning", each.text), 0.6),
+            (grammar.length(each.text) < SHORTEST_SCOPE and each.kind != "table", 0.7),
+            (grammar.find("promise", each.text), 0),
             (grammar.find("anecdote", each.text), 0.6),
             (each.about_report or each.first_person or each.kind == "list", 0),
         ]

@@ -124,7 +124,7 @@ class BuiltinWriter:
         opening = framing.opening(talk, frame, summary, [own[0] for _, own in bodies])
         chapters = [Chapter("opening", self._phrases.say("chapter.opening", title=self._report.title), opening)]
         for at, (title, own) in enumerate(bodies):
-            chapters.append(Chapter("body", title, talk.chapter(title, own, _place(at, len(bodies)))))
+            chapters.append(Chapter("body", title, talk.chapter(own, _place(at, len(bodies)))))
         framing.takeaways(talk, frame.takeaways)
         framing.sign_off(talk.dialogue, self._phrases, self._options, short=self._is_short)
         name = "chapter.takeaways" if frame.takeaways else "chapter.closing"
@@ -140,7 +140,7 @@ class BuiltinWriter:
         def compose(chosen: list[Statement]) -> list[Turn]:
             talk = self._conversation(segment.index)
             if segment.kind == "body":
-                return talk.chapter(segment.title, chosen, _place(bodies.index(segment.index), len(bodies)))
+                return talk.chapter(chosen, _place(bodies.index(segment.index), len(bodies)))
             if segment.kind == "opening":
                 framing.greet(talk.dialogue, self._phrases, self._options, plan.title, short=self._is_short)
                 return framing.opening(talk, frame, [], [])

@@ -1,8 +1,7 @@
 """Tables whose rows compare: with each other, over time, or with the prior period."""
 
 from collections.abc import Iterator
-from dataclasses import replace
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 from deercore.numbers import format_number
 from deercore.statements.ranking import content_terms
@@ -26,18 +25,16 @@ def tell_series(words: Wording, discussed: frozenset[str]) -> Iterator[Told]:
 
 def tell_groups(words: Wording) -> Iterator[Told]:
     """Rows under subheadings such as "Sex" and "Age" compare only within each. The widest gaps come first."""
-    facts = words.facts
-    series = next((each for each in facts.series if each.measure.kind == "percent"), facts.series[0])
-    headings = list(accumulate((row if role == "heading" else -1 for row, role in enumerate(facts.roles)), max))
-    groups = [
-        (row, replace(series, points=points, is_parts=False))
-        for row in sorted(set(headings) - {-1})
-        if len(points := [point for point in series.points if headings[point.row] == row]) > 1
-    ]
-    groups.sort(key=lambda group: group[1].lowest.value - group[1].highest.value)
-    name = words.name(series.name)
-    for row, group in groups[:MOST_SERIES]:
-        if name and (title := words.name(facts.labels[row])):
+    every = words.facts.series
+    main = next((each for each in every if each.measure.kind == "percent"), every[0])
+    groups: dict[str, Series] = {}
+    for each in every:
+        # Rows that come again under another subheading are a cross-tabulation, which one name would misstate.
+        if each.section and each.points[0].column == main.points[0].column:
+            groups.setdefault(each.points[0].label, each)
+    name = words.name(main.name)
+    for group in sorted(groups.values(), key=lambda each: each.lowest.value - each.highest.value)[:MOST_SERIES]:
+        if name and (title := words.name(group.section)):
             yield Told(_series(words, group, words.phrases.part("table.grouped", name=name, group=title)))
 
 
@@ -105,5 +102,4 @@ def _change(words: Wording, change: Change) -> Told:
     if not change.percent:
         return Told(words.sentence(way, **values), reason)
     values["percent"] = format_number(abs(change.percent.value), grammar.language)
-    gist = grammar.sentence(text) if (text := words.phrases.say(f"table.{way}_gist", **values)) else ""
-    return Told(words.sentence(f"{way}_by", **values), reason, gist)
+    return Told(words.sentence(f"{way}_by", **values), reason, words.sentence(f"{way}_gist", **values))

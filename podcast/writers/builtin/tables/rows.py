@@ -58,6 +58,13 @@ def _row(words: Wording, row: int, *, aspects: bool) -> str:
         if column.index != facts.label_column and column.kind not in ("rank", "id")
         if (header := words.name(column.name)) and (value := words.cell(row, column.index))
     ]
+    if aspects and all(
+        facts.cells.get((row, column.index)) for column in facts.columns if column.index != facts.label_column
+    ):
+        entries = [
+            words.phrases.part("table.entry", header=header, value=value) for header, value in cells[:MOST_NAMED]
+        ]
+        return words.sentence("entries", name=name, entries=grammar.series(entries)) if entries else ""
     clauses = [clause for header, value in cells if (clause := _clause(words, header, value, aspects=aspects))]
     clauses = clauses[: 2 * MOST_CELLS if aspects else MOST_CELLS]
     while len(clauses) > 1 and grammar.length(" ".join(clauses)) > 2 * LONGEST_CELL:
@@ -72,7 +79,7 @@ def _clause(words: Wording, header: str, value: str, *, aspects: bool) -> str:
     grammar = words.grammar
     general = grammar.find("general_column", header)
     if aspects and not general:
-        return predicated(header, value, grammar) or words.phrases.part("table.entry", header=header, value=value)
+        return predicated(header, value, grammar) or words.phrases.part("table.aspect", header=header, value=value)
     if grammar.find("headless", value) or grammar.find("participle", value):
         return ""
     if grammar.language not in UNSPACED and is_clause(value, grammar):

@@ -57,7 +57,7 @@ def table_statements(report: Report, prose: list[Statement], focus: str, casing:
 
 def _tell(words: Wording, discussed: frozenset[str]) -> Iterator[Told]:
     facts = words.facts
-    if facts.series and facts.series[0].order != "time" and facts.roles.count("heading") > 1:
+    if len({each.section for each in facts.series if each.order != "time"}) > 1:
         return tell_groups(words)
     if facts.shape == "versus_prior":
         return tell_changes(words)

@@ -1,7 +1,8 @@
 """The names and cells of one table, as they can be said."""
 
 import re
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from deercore.language import HAN, UNSPACED
@@ -37,7 +38,9 @@ class Wording:
     grammar: Grammar
     phrases: Phrases
     casing: Casing
+    # Where the phrases start, so that tables do not all sound alike.
     turn: int
+    _turns: Counter[str] = field(default_factory=Counter)
 
     def subject(self) -> str:
         """What the caption says that the table is about."""
@@ -80,8 +83,10 @@ class Wording:
 
     def sentence(self, shape: str, **values: str) -> str:
         """Empty if a value is, or if the language has no phrase for it."""
-        self.turn += 1
-        text = self.phrases.say(f"table.{shape}", self.turn, **values) if all(values.values()) else ""
+        self._turns[shape] += 1
+        text = (
+            self.phrases.say(f"table.{shape}", self.turn + self._turns[shape], **values) if all(values.values()) else ""
+        )
         return self.grammar.sentence(text) if text and not NOT_SPEECH.search(text) else ""
 
     def _is_sayable(self, text: str) -> bool:

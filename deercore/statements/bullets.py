@@ -59,7 +59,7 @@ class BulletReader:
         return list(self._read_level(top, lead, origin))
 
     def fulfil(self, promise: Statement, block: ListBlock) -> Statement | None:
-        """ "It has four stages." with the short list that names them, as one statement: neither stands without the other."""
+        """A sentence that announces a short list, with the list: neither stands without the other."""
         grammar = self.grammar
         items = [tidy(item.text, grammar) for item in block.items]
         if (

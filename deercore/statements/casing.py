@@ -23,8 +23,10 @@ class Casing:
         blocks = [block for block in report.all_blocks() if isinstance(block, Paragraph | ListBlock)]
         # What stands before a colon at the start of a line is a label, with a heading's capitals.
         prose = re.sub(r"(?m)^[^:.\n]{1,70}:", "", "\n".join(block.text for block in blocks))
-        self._words = Counter(WORD.findall(prose))
-        self._small = Counter({word: count for word, count in self._words.items() if word.islower()})
+        self._small = Counter(word for word in WORD.findall(prose) if word.islower())
+        self._in_paragraphs = {
+            word for block in blocks if isinstance(block, Paragraph) for word in WORD.findall(block.text)
+        }
         self._names = set(NAME.findall(prose))
         self._capital = Counter(word.lower() for word in CAPITAL_INSIDE.findall(prose))
 
@@ -51,7 +53,9 @@ class Casing:
         # In Title Case a capital shows nothing, so a word keeps it only if the prose gives it one.
         return WORD.sub(
             lambda word: (
-                word[0].lower() if self._is_common(word[0], len(words) > 1 or word[0] not in self._words) else word[0]
+                word[0].lower()
+                if self._is_common(word[0], len(words) > 1 or word[0] not in self._in_paragraphs)
+                else word[0]
             ),
             title,
         )

@@ -127,7 +127,7 @@ def _kind(statement: Statement, grammar: Grammar) -> Kind:
 
 def _gist(statement: Statement, grammar: Grammar) -> str:
     main = grammar.sentence(grammar.rewrite("gist", statement.text))
-    is_shorter = SHORTEST_GIST <= grammar.length(main) <= 0.75 * grammar.length(statement.text)
+    is_shorter = SHORTEST_GIST <= grammar.length(main) <= 0.65 * grammar.length(statement.text)
     return main if is_shorter and is_sayable(main, grammar) and is_clause(main, grammar) else ""
 
 

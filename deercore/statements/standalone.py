@@ -17,7 +17,8 @@ MOST_SEQUELS = 2
 MOST_WORDS_TOGETHER = 75
 NOT_SPEECH = re.compile(
     rf"[{HOLE}\\{{}}|=<>^_@\[\]→←⇒↑↓∈∑∫√≠≤≥÷□]|#(?!\d)|(?<!C)\+\+|\.\.\.|…|\w\(\)|(?:^|\s)--?[a-z]|(?:^|\s)[.~]*/\w"
-    r"|\w\.(?:com|org|net|io|gov|edu|cn|html?|md|py|json|txt|conf|ya?ml|csv|pdf|sh)\b|\w/\w+/\w+/|[a-z]- (?!and|or|to|und|oder)[a-z]"
+    r"|\w\.(?:com|org|net|io|gov|edu|cn|html?|md|py|json|txt|conf|ya?ml|csv|pdf|sh)\b"
+    r"|\w/\w+/\w+/|[a-z]- (?!and|or|to|und|oder)[a-z]"
 )
 ENDED = re.compile(r"[.!。！।][\"”’»」』)）]?$")
 PAIRS = ("()", "（）", "“”", "「」", "《》", "«»")

@@ -8,7 +8,6 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-
 # A phrase this short is a habit of speech and may come twice; a longer one would be noticed.
 SHORT_CHARACTERS = 40
 

@@ -30,7 +30,7 @@ class Conversation:
     _explained: set[str] = field(default_factory=set)
 
     def chapter(self, chosen: list[Statement], place: str) -> list[Turn]:
-        """`place` is "first", "next" or "last" among the chapters, or "only"."""
+        """`place` is "first", "next" or "last" among the chapters."""
         for at, beat in enumerate(self._beats(chosen)):
             first = beat[0]
             question = self.questions.within(first, self._last) if at else self.questions.opener(first, place)

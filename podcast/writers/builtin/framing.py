@@ -52,7 +52,8 @@ def opening(talk: Conversation, frame: Frame, summary: list[Statement], firsts: 
             dialogue.say("male", talk.tell(each, afresh=each is first), each.block_ids)
     if frame.scope:
         dialogue.say("female", talk.tell(frame.scope, afresh=True), frame.scope.block_ids)
-    talk.run_through(rotation.next("open.summary"), summary)
+    if summary:
+        talk.run_through(talk.questions.summary(), summary)
     if talk.format != "brief":
         _roadmap(talk, firsts)
     return dialogue.end_chapter()

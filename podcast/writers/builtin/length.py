@@ -7,10 +7,12 @@ from itertools import islice
 
 from deercore.statements import Statement
 
-CLOSE_ENOUGH = 0.012
+# A short episode may miss by a larger share: a closer fit would cost it its best statement.
+CLOSE_SHARE = 0.012
+CLOSE_SECONDS = 1.3
 # How many further statements are tried for the last gap, and how many of the chosen may give way to them.
-SPARES = 40
-MOST_GIVEN_UP = 8
+SPARES = 80
+MOST_GIVEN_UP = 12
 
 
 def fit(
@@ -35,10 +37,12 @@ def fit(
     if count == len(pool):
         return pool
     best = pool[: max(count, 1)]
-    for kept in range(count, max(count - MOST_GIVEN_UP, -1), -1):
-        chosen = pool[:kept]
-        for spare in pool[kept + (kept < count) : count + SPARES]:
-            if miss(best) <= seconds * CLOSE_ENOUGH:
+    close_enough = min(max(seconds * CLOSE_SHARE, CLOSE_SECONDS), seconds * 2 * CLOSE_SHARE)
+    for given_up in range(MOST_GIVEN_UP):
+        # Once all that was chosen has given way, so do the first spares, one by one.
+        chosen = pool[: max(count - given_up, 0)]
+        for spare in pool[abs(count - given_up) + bool(given_up) : count + SPARES]:
+            if miss(best) <= close_enough:
                 return best
             trials = [[*chosen, each] for each in dict.fromkeys([spare, replace(spare, sequel=())])]
             best = min([best, *trials], key=miss)

@@ -28,7 +28,7 @@ class Material:
     def __init__(self, report: Report, focus: str, *, seek_doubts: bool) -> None:
         self.report = report
         self.language = report.language
-        self.focus = focus
+        self._focus = focus
         self.grammar = grammar_of(report.language)
         self.phrases = phrases_of(report.language)
         self.casing = Casing(report)
@@ -47,8 +47,8 @@ class Material:
     @cached_property
     def ranked(self) -> list[Statement]:
         """The statements of the prose and of the tables, the most telling first."""
-        prose = statements(self.report, self.focus)
-        found = prose + table_statements(self.report, prose, self.focus, self.casing)
+        prose = statements(self.report, self._focus)
+        found = prose + table_statements(self.report, prose, self._focus, self.casing)
         if self._seek_doubts:
             found = [replace(each, score=each.score * DOUBT_GAIN) if self.is_doubt(each) else each for each in found]
         return sorted(found, key=lambda each: -each.score)
@@ -65,6 +65,10 @@ class Material:
     def echoes(self, name: str, text: str) -> bool:
         """Whether the text has most of the name's words."""
         return len(self._terms(name) & self._terms(text)) >= 0.6 * len(self._terms(name))
+
+    def mentions(self, text: str) -> bool:
+        """Whether any statement, or its heading, has one of the text's words."""
+        return any(self._terms(text) & (each.terms | self._terms(each.section)) for each in self.ranked)
 
     def title(self, proposed: str, chosen: list[Statement]) -> str:
         """A chapter's title: the topic's, unless nothing was chosen from under that heading."""

@@ -25,10 +25,15 @@ class Questions:
     def opener(self, first: Statement, place: str) -> str:
         """Names the chapter, and asks for its first statement. Only the report's own headings are spoken."""
         self._beats_unasked = 0
-        if signposts := self._signposts(self._enter(first), first, "within" if place == "only" else place):
+        if signposts := self._signposts(self._enter(first), first, place):
             return signposts
         turn = self.rotation.next("turn.onward" if place in ("next", "last") else "turn.begin")
         return self.material.join(turn, self._ask(first, "plain"))
+
+    def summary(self) -> str:
+        """Asks for the big picture in the opening, so that no chapter asks for it again."""
+        self._raised.add("summary")
+        return self.rotation.next("open.summary")
 
     def within(self, first: Statement, last: Statement | None) -> str:
         """What leads to a statement inside a chapter. Empty where the other host just goes on."""

@@ -108,7 +108,7 @@ def _hook(material: Material, early: list[Statement], longest: float, count: int
 
     def appeal(each: Statement) -> float:
         stakes = 1.35 if material.grammar.find("stakes", each.text) else 1
-        place = 1.2 if each in early[:1] else 0.96 ** early.index(each) if each in early else 0.55
+        place = 1.4 if each in early[:1] else 0.96 ** early.index(each) if each in early else 0.55
         # The subject comes before what the authors did about it.
         place *= 0.6 if material.grammar.find("about_authors", each.text) else 1
         plain = 0.6 if each.kind == "list" or (each.label and each.kind != "table") else 1

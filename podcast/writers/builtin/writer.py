@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
@@ -28,6 +29,7 @@ from podcast.writers.builtin.selection import Frame, by_merit, choose_frame
 # Chapters grow in number and in length together: 3 in three minutes, 6 in ten, 14 in an hour.
 CHAPTERS_PER_ROOT_MINUTE = 1.85
 MOST_IN_OPENING = 6
+NAME_A_MODEL = "Name a chat model in OPENAI_MODEL for more."
 
 
 @dataclass(frozen=True)
@@ -50,11 +52,13 @@ class BuiltinWriter:
     async def plan(self, seconds: float) -> EpisodePlan:
         if self._phrases.language != self._report.language:
             raise UsageError(
-                f"The report is in {_name(self._report.language)}, and an episode in {_name(self._phrases.language)} needs a chat model to translate it.",
+                f"The report is in {_name(self._report.language)}, and an episode in "
+                f"{_name(self._phrases.language)} needs a chat model to translate it.",
                 "Name one in OPENAI_MODEL, or leave out --language.",
             )
         chapters = await asyncio.to_thread(self._episode, seconds)
-        self._warn_of_limits()
+        for limit in self._limits():
+            self._run.warn("script", limit)
         self._planned = [(self._segment(index, chapter), chapter) for index, chapter in enumerate(chapters)]
         return EpisodePlan(
             title=self._report.title, language=self._report.language, segments=[segment for segment, _ in self._planned]
@@ -181,30 +185,25 @@ class BuiltinWriter:
     def _seconds(self, turns: list[Turn]) -> float:
         return sum(self._material.seconds(turn.text) for turn in turns)
 
-    def _warn_of_limits(self) -> None:
+    def _limits(self) -> Iterator[str]:
+        """What was asked for that it cannot do in full."""
         options, language = self._options, self._report.language
-        remedy = "Name a chat model in OPENAI_MODEL for more."
         if not self._phrases.complete:
-            self._run.warn(
-                "script",
-                f"The built-in writer has no phrases in {_name(language)}, so the hosts read the report's statements in turn, without questions. {remedy}",
+            yield (
+                f"The built-in writer has no phrases in {_name(language)}, so the hosts read the report's statements "
+                f"in turn, without questions. {NAME_A_MODEL}"
             )
         if options.format in ("debate", "critique"):
-            self._run.warn(
-                "script",
-                f"With no model, a {options.format} brings out the risks and limits that the report itself names, and adds no argument of its own. {remedy}",
+            yield (
+                f"With no model, a {options.format} brings out the risks and limits that the report itself names, "
+                f"and adds no argument of its own. {NAME_A_MODEL}"
             )
         if options.audience:
-            self._run.warn(
-                "script", f"With no model, the script keeps the report's own words, whatever the --audience. {remedy}"
-            )
-        wanted = content_terms(options.focus, language)
-        if options.focus and not any(
-            wanted & (each.terms | content_terms(each.section, language)) for each in self._material.ranked
-        ):
-            self._run.warn(
-                "script",
-                f'No statement has the words of --focus "{options.focus}", so the episode covers the whole report. Use words that the report uses.',
+            yield f"With no model, the script keeps the report's own words, whatever the --audience. {NAME_A_MODEL}"
+        if options.focus and not self._material.mentions(options.focus):
+            yield (
+                f'No statement has the words of --focus "{options.focus}", so the episode covers the whole report. '
+                "Use words that the report uses."
             )
 
 
@@ -213,4 +212,4 @@ def _name(language: str) -> str:
 
 
 def _place(at: int, count: int) -> str:
-    return "only" if count == 1 else "first" if at == 0 else "last" if at == count - 1 else "next"
+    return "first" if at == 0 else "last" if at == count - 1 else "next"

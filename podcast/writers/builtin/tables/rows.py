@@ -35,10 +35,11 @@ def tell_rows(words: Wording) -> Iterator[Told]:
             yield Told(words.sentence("single", name=words.name(facts.labels[row]), value=words.cell(row, amounts[0])))
         return
     aspects = bool(words.grammar.find("aspect_column", facts.columns[facts.label_column].name))
-    if not aspects and len(rows) == len(facts.labels):
-        yield Told(_overview(words, rows))
-    for row in rows[:MOST_ROWS]:
-        yield Told(_row(words, row, aspects=aspects))
+    told = [text for row in rows[:MOST_ROWS] if (text := _row(words, row, aspects=aspects))]
+    # A list of names says little without an example.
+    if told and not aspects and len(rows) == len(facts.labels) and (overview := _overview(words, rows)):
+        yield Told(overview, told.pop(0))
+    yield from map(Told, told)
 
 
 def _overview(words: Wording, rows: list[int]) -> str:

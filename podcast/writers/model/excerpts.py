@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import cache, partial
 from itertools import groupby
 
 from deercore.chat import estimate_tokens, truncate_to_tokens
@@ -34,6 +35,7 @@ class Excerpt:
 class Excerpts:
     def __init__(self, report: Report, ranked: list[Statement]) -> None:
         self._language = report.language
+        self._terms = cache(partial(content_terms, language=report.language))
         self._passages = report.passages()
         self._statements: defaultdict[str, list[Statement]] = defaultdict(list)
         for statement in ranked:
@@ -48,8 +50,8 @@ class Excerpts:
     def about(self, text: str, block_ids: Iterable[str], tokens: int) -> list[Excerpt]:
         """The same, but the pieces that share most words with `text` come first."""
         pieces = [piece for block_id in block_ids for piece in self._of(block_id)]
-        wanted = content_terms(text, self._language)
-        shared = [len(wanted & content_terms(f"{piece.heading} {piece.text}", self._language)) for piece in pieces]
+        wanted = self._terms(text)
+        shared = [len(wanted & self._terms(piece.heading)) + len(wanted & self._terms(piece.text)) for piece in pieces]
         return _take(pieces, sorted(range(len(pieces)), key=lambda at: -shared[at]), tokens)
 
     def _of(self, block_id: str) -> list[Excerpt]:
@@ -68,7 +70,7 @@ class Excerpts:
         return self._pieces[block_id]
 
     def _score(self, text: str, passage: Passage) -> float:
-        own = content_terms(text, self._language)
+        own = self._terms(text)
         held = (each for each in self._statements[passage.block.id] if len(each.terms & own) > len(each.terms) / 2)
         return max((each.score for each in held), default=UNRANKED_SCORES.get(passage.block.kind, UNRANKED_SCORE))
 

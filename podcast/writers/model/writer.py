@@ -5,7 +5,6 @@ from the length budget, and evens out the hosts' shares.
 """
 
 import asyncio
-from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 
@@ -16,7 +15,7 @@ from deercore.report import Report
 from deercore.run import Run
 from deercore.statements import Topic
 from podcast.plan import EpisodePlan, Segment
-from podcast.script import Host, Line
+from podcast.script import Line
 from podcast.writers.builtin import BuiltinWriter
 from podcast.writers.builtin.material import Material
 from podcast.writers.builtin.selection import Frame, by_merit, choose_frame
@@ -109,6 +108,7 @@ class ModelWriter:
             turns = await self._settled(plan, segment, turns, min(due - fixed, 2 * budget))
         if sign_off and (self._spoken + turns)[-1].speaker == sign_off[0].speaker:
             sign_off = [replace(turn, speaker=other(turn.speaker)) for turn in sign_off]
+        sign_off = balanced(sign_off, talk_of(self._spoken + turns), self._desk, last_chance=False)
         finished = [*greeting, *turns, *sign_off]
         self._spoken += turns + sign_off
         self._heard.add(finished, framing=segment.kind != "body")
@@ -174,11 +174,13 @@ class ModelWriter:
         else:
             turns = await self._stand_in(plan, segment, seconds)
         turns = trimmed(turns, seconds, slack, desk)
+        if not later and not desk.translating and desk.seconds(turns) > seconds + 2 * slack:
+            desk.warn(f'"{segment.title}" could not be cut to the time that was left, so its lines were dropped.')
+            turns = []
         if desk.seconds(turns) < seconds - slack and not desk.translating:
             turns = self._filled(segment, turns, seconds, slack)
         if segment.kind != "opening":
-            before: Counter[Host] = talk_of(self._spoken)
-            turns = balanced(turns, before, desk, last_chance=len(later) <= 1)
+            turns = balanced(turns, talk_of(self._spoken), desk, last_chance=len(later) <= 1)
         # A sentence can lose, with its neighbour, what made it right.
         return without_gaps(None if faults(turn, desk) else turn for turn in turns)
 

@@ -18,7 +18,6 @@ from deercast.naming import assign_folders
 from deercast.operations import Target
 from deercast.result import Result
 from deercast.sources import find_sources
-from deercore.errors import UsageError
 from deercore.events import Listener
 from deercore.options import Options
 from deercore.run_folder import read_record
@@ -136,8 +135,6 @@ async def arevise(
     **changes: Unpack[OptionArguments],
 ) -> Result:
     """Have the chat model change a run's script, outline or report, and remake what follows from it."""
-    if not instruction.strip():
-        raise UsageError("The instruction is empty.", 'Say what to change, such as "make the intro shorter".')
     attempt = _reopened(run, progress, **changes)
     return _checked(await attempt.outcome(lambda: operations.revise(attempt, instruction, target)), check)
 

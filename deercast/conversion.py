@@ -17,7 +17,7 @@ from deercore.files import digest, file_digest
 from deercore.options import Options
 from deercore.report import Reading
 from deercore.report_store import save_report
-from deercore.run import Gate, open_gate
+from deercore.run import Gate, Run, open_gate
 from deercore.run_folder import RunFolder
 
 SETTING = re.compile(r"(OPENAI|DEERCAST|VOLCENGINE)_(?!.*(KEY|_TOKEN)$)")
@@ -29,8 +29,6 @@ class Conversion:
     sources: list[Source]
     folder: Path
     options: Options
-    # An address that the user typed at their own terminal may be private; one from a web user may not.
-    allow_private: bool = True
 
     @property
     def inputs(self) -> list[str]:
@@ -66,9 +64,8 @@ class Conversion:
         return await attempt.outcome(lambda: self.work(attempt))
 
     async def read(self) -> Reading:
-        return await read_sources(
-            self.sources, fetch_images=self.options.fetch_images, allow_private=self.allow_private
-        )
+        # An address that the user typed on their own machine may be a private one.
+        return await read_sources(self.sources, fetch_images=self.options.fetch_images, allow_private=True)
 
     async def work(self, attempt: Attempt) -> Result | None:
         if earlier := self.unchanged():
@@ -84,17 +81,21 @@ class Conversion:
             key = key or digest(reading.report)
 
         async with attempt.open("convert") as run:
-            if "report" not in run.folder.record.stages:
-                # Deleting a run and making it again must not give subscribers the episode twice.
-                run.folder.record.id = str(uuid.UUID(digest(key, self.folder.name)[:32]))
             if run.reuse("report", key):
                 report = await stored_report(run, "report")
             else:
                 reading = reading or await self.read()
-                run.begin("report")
-                save_report(run, "report", reading)
-                run.finish("report", key)
+                store_reading(run, key, reading)
                 report = reading.report
             await produce(run, report)
             run.folder.record.request_hash = self.request_hash(key)
         return None
+
+
+def store_reading(run: Run, key: str, reading: Reading) -> None:
+    if "report" not in run.folder.record.stages:
+        # Deleting a run and making it again must not give subscribers the episode twice.
+        run.folder.record.id = str(uuid.UUID(digest(key, run.folder.path.name)[:32]))
+    run.begin("report")
+    save_report(run, "report", reading)
+    run.finish("report", key)

@@ -75,7 +75,8 @@ class Attempt:
                 with suppress(StorageError):
                     run.folder.save_record()
                 raise
-            record.status = "finished"
+            if record.status == "running":
+                record.status = "finished"
             run.folder.save_record()
         if record.engine or record.tokens.calls:
             await asyncio.to_thread(run.cache.trim)

@@ -21,16 +21,20 @@ def assign_folders(groups: list[list[Source]], out: Path) -> list[Path]:
     taken: set[str] = set()
     folders = []
     for sources in groups:
-        name = next(n for n in _names(sources) if n.casefold() not in taken and _is_free_for(out / n, sources))
+        names = folder_names(stem_of(sources))
+        name = next(n for n in names if n.casefold() not in taken and _is_free_for(out / n, sources))
         taken.add(name.casefold())
         folders.append(out / name)
     return folders
 
 
-def _names(sources: list[Source]) -> Iterator[str]:
-    stem = sanitize_filename(PurePath(sources[0].name).stem, "_", max_len=MAX_NAME).strip(". ") or "report"
-    if len(sources) > 1:
-        stem += "-merged"
+def stem_of(sources: list[Source]) -> str:
+    return PurePath(sources[0].name).stem + ("-merged" if len(sources) > 1 else "")
+
+
+def folder_names(wish: str) -> Iterator[str]:
+    """Names that every system accepts: the wish, then with -2, -3 and so on."""
+    stem = sanitize_filename(wish, "_", max_len=MAX_NAME).strip(". ") or "report"
     yield stem
     yield from (f"{stem}-{number}" for number in itertools.count(2))
 

@@ -14,6 +14,7 @@ from deercast.sources import Source
 from deercore.errors import DeercastError, InputError, UsageError
 from deercore.events import Stage
 from deercore.language import detect_language
+from deercore.options import Options
 from deercore.report import Report
 from deercore.report_markdown import to_markdown
 from deercore.report_store import REPORT_JSON, REPORT_MARKDOWN
@@ -27,6 +28,7 @@ from slides.files import OUTLINE_FILE
 
 Target = Literal["script", "outline", "report"]
 
+TARGET_FILES: dict[Target, str] = {"script": SCRIPT_FILE, "outline": OUTLINE_FILE, "report": REPORT_MARKDOWN}
 TARGET_WORDS: dict[Target, str] = {
     "outline": r"\b(slides?|deck|outline|bullets?|charts?|ppt|pptx)\b|幻灯|演示|大纲|PPT|页",
     "script": r"\b(script|episode|podcast|hosts?|lines?|intro|outro)\b|播客|脚本|主持|台词|开场",
@@ -45,7 +47,6 @@ async def speak(attempt: Attempt, path: Path) -> None:
 
 async def deck(attempt: Attempt, path: Path) -> None:
     from slides.make import render_outline
-
     from slides.outline_file import read_outline
 
     await asyncio.to_thread(check_options, attempt.options.model_copy(update={"only": "slides", "video": False}))
@@ -65,9 +66,8 @@ async def video(attempt: Attempt) -> None:
 async def research(
     attempt: Attempt, options: ResearchOptions, reviewer: Reviewer | None, *, report_only: bool
 ) -> Result | None:
-    from research.make import make_report
-
     from podcast.booth import Booth
+    from research.make import make_report
 
     [question] = attempt.inputs
     if not question.strip():
@@ -111,42 +111,46 @@ async def resume(attempt: Attempt, reviewer: Reviewer | None, report_only: bool 
         return await research(attempt, ResearchOptions.parse(**stored), reviewer, report_only=only)
     else:
         sources = [Source(location) for location in record.inputs]
-        return await Conversion(sources, attempt.folder, attempt.options, allow_private=False).work(attempt)
+        return await Conversion(sources, attempt.folder, attempt.options).work(attempt)
     return None
 
 
-async def revise(attempt: Attempt, instruction: str, target: Target | None) -> None:
-    """Write the revision as if the user had edited the file, then remake what follows from it."""
-    if not has_model(attempt.options):
+def check_revision(folder: Path, options: Options, instruction: str, target: Target | None) -> Target:
+    """What the instruction is to change: `target`, or what its words point at."""
+    if not instruction.strip():
+        raise UsageError("The instruction is empty.", 'Say what to change, such as "make the intro shorter".')
+    if not has_model(options):
         raise UsageError(
             "Revising by instruction needs a chat model.",
             "Set one up with `deercast init`, or edit the file yourself and run `deercast resume` on its folder.",
         )
-    files: dict[Target, str] = {"script": SCRIPT_FILE, "outline": OUTLINE_FILE, "report": REPORT_MARKDOWN}
-    present = [name for name, file in files.items() if (attempt.folder / file).is_file()]
-    if "report" not in present or (target and target not in present):
-        missing = files[target] if target and "report" in present else REPORT_MARKDOWN
-        raise InputError(f"{attempt.folder} has no {missing}.", "Name a folder that `convert` or `research` finished.")
+    for needed in (REPORT_MARKDOWN, TARGET_FILES[target or "report"]):
+        if not (folder / needed).is_file():
+            raise InputError(f"{folder.name} has no {needed}.", "Name a folder that `convert` or `research` finished.")
+    present = [name for name, file in TARGET_FILES.items() if (folder / file).is_file()]
     named = (name for name, words in TARGET_WORDS.items() if name in present and re.search(words, instruction, re.I))
-    target = target or next(named, present[0])
+    return target or next(named, present[0])
+
+
+async def revise(attempt: Attempt, instruction: str, target: Target | None) -> None:
+    """Write the revision as if the user had edited the file, then remake what follows from it."""
+    target = check_revision(attempt.folder, attempt.options, instruction, target)
     async with attempt.open(None) as run:
-        run.inform(f"Revising {files[target]}.")
+        run.inform(f"Revising {TARGET_FILES[target]}.")
         report = await stored_report(run, _report_stage(run))
-        run.folder.write(files[target], await _revised(run, report, target, instruction))
+        run.folder.write(TARGET_FILES[target], await _revised(run, report, target, instruction))
         await _follow_report(run)
 
 
 async def _revised(run: Run, report: Report, target: Target, instruction: str) -> str:
     if target == "script":
         from podcast.revise import revise_script
-
         from podcast.script_file import read_script, script_json
 
         return script_json(await revise_script(run, report, read_script(run.folder.path / SCRIPT_FILE), instruction))
     if target == "outline":
-        from slides.revise import revise_outline
-
         from slides.outline_file import outline_json, read_outline
+        from slides.revise import revise_outline
 
         return outline_json(
             await revise_outline(run, report, read_outline(run.folder.path / OUTLINE_FILE), instruction)

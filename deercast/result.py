@@ -9,9 +9,7 @@ from pydantic import BaseModel, Field
 
 from deercore import errors
 from deercore.errors import DeercastError
-from deercore.run_folder import RECORD_FILE, RunFolder
-
-CHECKS_FILE = "checks.json"
+from deercore.run_folder import CHECKS_FILE, RECORD_FILE, RunFolder
 
 
 class Failure(BaseModel):

@@ -19,6 +19,7 @@ from deercore.run_folder import RECORD_FILE
 Input = str | os.PathLike[str]
 
 STANDARD_INPUT = "-"
+UPLOAD = "upload:"
 PICTURE_LINK = re.compile(rb"""(?:\]\(<?|\]: *|src=["']?)([^\n"'<>()]{1,300}?\.(?:png|jpe?g|gif|webp|svg|bmp))""", re.I)
 BINARY_SUFFIXES = {".pdf", ".docx"}
 NAMES_SHOWN = 3
@@ -26,7 +27,7 @@ NAMES_SHOWN = 3
 
 @dataclass(frozen=True)
 class Source:
-    """One report. `location` is an absolute path, an address, or `-` with its bytes in `data`."""
+    """One report. `location` is an absolute path, an address, or `-` or `upload:NAME` with the bytes in `data`."""
 
     location: str
     data: bytes | None = None
@@ -44,7 +45,9 @@ class Source:
         if self.is_url:
             address = urlsplit(self.location)
             return unquote(address.path.rstrip("/").rpartition("/")[2]) or f"{address.hostname}.html"
-        return "stdin.md" if self.data is not None else Path(self.location).name
+        if self.data is None:
+            return Path(self.location).name
+        return "stdin.md" if self.location == STANDARD_INPUT else self.location.removeprefix(UPLOAD)
 
     def pictures(self) -> list[Path]:
         """The pictures beside the file that it seems to link to. The reader decides which are really used."""

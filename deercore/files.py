@@ -17,7 +17,9 @@ PARTIAL_SUFFIX = ".partial"
 
 def decode(data: bytes, name: str) -> str:
     """The text of a file as people save it, with plain line ends."""
-    best = from_bytes(data, cp_isolation=["utf_8", "utf_16", "gb18030", "cp1252"], threshold=0.5).best()
+    matches = from_bytes(data, cp_isolation=["utf_8", "utf_16", "gb18030", "cp1252"], threshold=0.5)
+    # The library ranks by language, and would read a few Chinese words in an English report as Windows-1252.
+    best = min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset, default=None)
     if best is None:
         raise InputError(f"{name} is not a text file.", "Save it as UTF-8 text and try again.")
     return str(best).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")

@@ -12,6 +12,7 @@ from deercore.files import file_digest, partial_file, read_text, write_atomicall
 from deercore.run_record import FORMAT_VERSION, RunRecord
 
 RECORD_FILE = "run.json"
+CHECKS_FILE = "checks.json"
 VERSIONS = "versions"
 
 

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field, computed_field
 FORMAT_VERSION = 1
 
 Command = Literal["convert", "research", "speak", "deck"]
-Status = Literal["running", "finished", "failed", "interrupted"]
+Status = Literal["queued", "running", "finished", "failed", "interrupted"]
 
 
 class StageRecord(BaseModel):

@@ -9,18 +9,19 @@ from deercore.run import Run
 from deercore.run_folder import RunFolder
 
 USER_SETTINGS = re.compile(
-    r"(OPENAI|DEERCAST(?!_KOKORO_VOICES)|VOLCENGINE|LANGSMITH|LANGCHAIN|TAVILY|BRAVE|BOCHA|SEARXNG|JINA|FIRECRAWL|RAGFLOW)_"
+    r"(OPENAI|DEERCAST(?!_KOKORO_VOICES)|VOLCENGINE|LANGSMITH|LANGCHAIN|TAVILY|BRAVE|BOCHA|SEARXNG|JINA|ARXIV|DDGS|FIRECRAWL|RAGFLOW)_"
 )
 
 
 @pytest.fixture(autouse=True)
 def isolated_environment(tmp_path, monkeypatch):
-    """No test sees the developer's keys, .env or cache, and none can reach Microsoft."""
+    """No test sees the developer's keys, .env or cache, and none can reach Microsoft or a search engine."""
     before = dict(os.environ)
     for name in filter(USER_SETTINGS.match, before):
         del os.environ[name]
     os.environ["DEERCAST_CACHE"] = str(tmp_path / "cache")
     os.environ["DEERCAST_EDGE_URL"] = "ws://127.0.0.1:1/v1?TrustedClientToken=x"
+    os.environ["DEERCAST_SEARCH"] = "none"
     monkeypatch.chdir(tmp_path)
     yield
     os.environ.clear()

@@ -5,7 +5,6 @@ import uuid
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
-from urllib.parse import urlsplit
 
 from deercast.batch.parcel import Delivery, Parcel, unpack
 from deercast.batch.runner import Crew
@@ -13,6 +12,7 @@ from deercast.conversion import Conversion
 from deercast.result import Result
 from deercore.errors import DeercastError, UsageError
 from deercore.events import Event, Listener, Notice
+from deercore.loopback import is_loopback
 from deercore.options import Options
 from deercore.settings import load_env_file
 
@@ -25,7 +25,6 @@ CONNECT_SECONDS = 15
 # Enough to keep every worker busy, and few enough that the inputs in memory stay few.
 TASKS_A_THREAD = 2
 POLL_SECONDS = 0.1
-THIS_MACHINE = {"localhost", "127.0.0.1", "::1"}
 
 
 @dataclass(frozen=True)
@@ -85,7 +84,7 @@ async def cluster_crew(address: str, jobs: int | None, options: Options, listene
 
 
 def _is_this_machine(address: str) -> bool:
-    return urlsplit(address if "://" in address else f"tcp://{address}").hostname in THIS_MACHINE
+    return is_loopback(address if "://" in address else f"tcp://{address}")
 
 
 def _convert(parcel: Parcel, gate: ClusterGate) -> tuple[Delivery, list[Event]]:

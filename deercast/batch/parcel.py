@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 from typing import Self
 
 from deercast.conversion import Conversion
-from deercast.lifecycle import LOCK_FILE, hold
+from deercast.lifecycle import hold
 from deercast.result import Result
 from deercast.sources import Source
 from deercore.events import Listener
@@ -87,5 +87,5 @@ async def unpack(conversion: Conversion, delivery: Delivery) -> Result:
 
 def _files_in(folder: Path) -> Files:
     names = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
-    wanted = (name for name in names if name.parts[0] not in (VERSIONS, LOCK_FILE))
+    wanted = (name for name in names if name.parts[0] != VERSIONS and not name.parts[0].startswith("."))
     return {name.as_posix(): read_bytes(folder / name) for name in wanted}

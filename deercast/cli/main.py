@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from deercast.cli import init, make, replay, upkeep, voices
+from deercast.cli import init, make, replay, serve, upkeep, voices
 from deercast.cli.view import console
 from deercast.result import Failure
 from deercore.errors import DeercastError
@@ -23,7 +23,7 @@ app = typer.Typer(
 for panel, commands in {
     "Make": (make.convert, make.research, make.speak, make.deck),
     "Change": (make.resume, make.revise, replay.replay),
-    "Publish": (make.video, make.feed),
+    "Publish": (make.video, make.feed, serve.serve),
     "Set up": (init.init, upkeep.doctor, voices.voices, upkeep.cache),
 }.items():
     for command in commands:

@@ -28,13 +28,13 @@ def as_frame(sound: Sound, rate: int) -> av.AudioFrame:
 
 
 def resample(sound: Sound, rate: int) -> Sound:
-    return _filtered(sound, rate, ("aresample", str(RATE))) if len(sound) else sound
+    return filtered(sound, rate, ("aresample", str(RATE))) if len(sound) else sound
 
 
 def loudness(sound: Sound) -> float:
     """Integrated loudness in LUFS, as it counts in an episode: with a little silence on either side."""
     hop = RATE // 10
-    weighted = np.pad(_filtered(sound, RATE, *K_WEIGHTING), 2 * hop)
+    weighted = np.pad(filtered(sound, RATE, *K_WEIGHTING), 2 * hop)
     hops = np.square(weighted[: len(weighted) // hop * hop]).reshape(-1, hop).mean(axis=1)
     blocks = np.convolve(hops, np.full(4, 0.25), mode="valid")
     blocks = blocks[blocks > 10 ** (SILENT_LUFS / 10)]
@@ -53,7 +53,7 @@ def level(sound: Sound, target: float = TARGET_LUFS) -> Sound:
         levelled = sound * np.float32(10 ** (gain / 20))
         if np.abs(levelled).max() <= CEILING:
             break
-        levelled = _filtered(levelled, RATE, LIMITER)
+        levelled = filtered(levelled, RATE, LIMITER)
         shortfall = target - loudness(levelled)
         if shortfall < TOLERANCE_LU:
             break
@@ -61,7 +61,8 @@ def level(sound: Sound, target: float = TARGET_LUFS) -> Sound:
     return levelled
 
 
-def _filtered(sound: Sound, rate: int, *filters: tuple[str, str]) -> Sound:
+def filtered(sound: Sound, rate: int, *filters: tuple[str, str]) -> Sound:
+    """The sound through FFmpeg filters, each a name and its arguments."""
     graph = av.filter.Graph()
     source = graph.add_abuffer(format="fltp", sample_rate=rate, layout="mono", time_base=Fraction(1, rate))
     steps = [graph.add(name, arguments) for name, arguments in (*filters, ("aformat", "sample_fmts=fltp"))]

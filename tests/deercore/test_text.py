@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from deercore.files import decode
 from deercore.language import detect_language
 from deercore.text import clean, sentences, word_count
 
@@ -31,3 +32,8 @@ def test_each_chinese_character_is_a_word():
 )
 def test_language_is_that_of_most_of_the_text(text, language):
     assert detect_language(text) == language
+
+
+@pytest.mark.parametrize("text", ["Approved? □ ☑ yes", "Sales at 比亚迪 rose. " + "The harbour was busy all year. " * 30])
+def test_utf8_that_is_mostly_ascii_stays_utf8(text):
+    assert decode(text.encode(), "report.md") == text

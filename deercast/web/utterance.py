@@ -1,0 +1,77 @@
+"""One text in one voice, as an audio file."""
+
+import asyncio
+import io
+import re
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Literal, cast
+
+import av
+import numpy as np
+
+from deercast.web.studio import Studio
+from deercore.errors import InputError
+from deercore.language import detect_language
+from deercore.run import Run
+from deercore.run_folder import RunFolder
+from deercore.text import clean
+from podcast.audio.level import as_frame, filtered
+from podcast.pcm import FULL_SCALE, Clip
+from podcast.script import HOSTS, Host
+from podcast.speech.speaker import open_speaker
+
+Encoding = Literal["mp3", "wav", "pcm", "ogg_opus"]
+
+# Container and codec.
+FORMATS = {
+    "mp3": ("mp3", "mp3"),
+    "wav": ("wav", "pcm_s16le"),
+    "pcm": ("s16le", "pcm_s16le"),
+    "ogg_opus": ("ogg", "libopus"),
+}
+# Volcengine's, which is what a DeerFlow client expects of raw PCM.
+RATE = 24_000
+VOLCENGINE_VOICE = re.compile(r"BV\d+\w*")
+VOLCENGINE_MALE = "BV002"
+
+
+async def speak_text(
+    studio: Studio, text: str, voice: str, encoding: Encoding, *, speed: float, volume: float, pitch: float
+) -> bytes:
+    text = clean(text)
+    if not re.search(r"\w", text):
+        raise InputError('"text" has nothing to say.', "Send some words.")
+    host: Host = "male" if voice == "male" or voice.startswith(VOLCENGINE_MALE) else "female"
+    # Without Volcengine, its voices' names only say which host is meant.
+    is_hint = voice in HOSTS or (VOLCENGINE_VOICE.fullmatch(voice) and studio.site.tts != "volcengine")
+    options = studio.site.options({} if is_hint else {"male_voice": voice, "female_voice": voice})
+    with studio.jobs.place_in_queue(), TemporaryDirectory(prefix="deercast-") as scratch:
+        run = Run(options, RunFolder(Path(scratch)), gate=studio.jobs.gate)
+        async with open_speaker(run, await asyncio.to_thread(_language, text)) as speaker:
+            await speaker.prepare(text, host)
+            clip = await speaker.clip(text, host)
+        await asyncio.to_thread(run.cache.trim)
+    return await asyncio.to_thread(_encoded, clip, encoding, speed, volume, pitch)
+
+
+def _language(text: str) -> str:
+    # A few plain words are too little to tell languages apart by.
+    return "en" if text.isascii() and len(text.split()) < 6 else detect_language(text)
+
+
+def _encoded(clip: Clip, encoding: Encoding, speed: float, volume: float, pitch: float) -> bytes:
+    sound = clip.samples.astype(np.float32) * np.float32(volume / FULL_SCALE)
+    # Playing at another rate changes pitch and tempo together; one atempo filter goes no lower than a half.
+    tempo = (
+        [("atempo", f"{(speed / pitch) ** 0.25:.6f}")] * 4
+        if speed / pitch < 0.5
+        else [("atempo", f"{speed / pitch:.6f}")]
+    )
+    sound = filtered(sound, round(clip.rate * pitch), ("aresample", str(RATE)), *(tempo if speed != pitch else []))
+    container, codec = FORMATS[encoding]
+    buffer = io.BytesIO()
+    with av.open(buffer, "w", format=container) as file:
+        stream = cast(av.AudioStream, file.add_stream(codec, rate=RATE, layout="mono"))
+        file.mux([*stream.encode(as_frame(np.clip(sound, -1, 1), RATE)), *stream.encode(None)])
+    return buffer.getvalue()

@@ -73,6 +73,8 @@ def _roadmap(talk: Conversation, firsts: list[Statement]) -> None:
     material = talk.material
     named: dict[str, str] = {}
     for each in firsts:
+        if any(material.grammar.find("minor_heading", name) for name in material.trail(each)):
+            continue
         subjects = (material.subject(name) for name in material.trail(each)[:2] if name != each.label)
         if subject := next((subject for subject in subjects if subject and subject not in named), ""):
             named[subject] = each.block_id

@@ -119,6 +119,8 @@ class Questions:
         )
         if subject and is_new and not self.material.echoes(subject, self.material.report.title):
             return self._ask_about(subject, first)
+        if last and last.kind in ("table", "figure") and first.kind in ("table", "figure"):
+            return ""
         if self._kind(first) != "plain" or (self._beats_unasked > 1 and not first.follows(last)):
             return self._ask(first, "more")
         return ""

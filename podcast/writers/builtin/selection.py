@@ -54,7 +54,7 @@ class Said:
 
     def add(self, statement: Statement) -> None:
         self._texts.add(statement.text)
-        for term in statement.terms:
+        for term in {*statement.terms, *FIGURE.findall(statement.text)}:
             self._by_term[term].append(statement)
 
     def repeats(self, statement: Statement, limit: float) -> bool:
@@ -62,7 +62,9 @@ class Said:
             (term for term in statement.terms if term in self._by_term),
             key=lambda term: (len(self._by_term[term]), term),
         )
-        alike = (other for term in rarest[:3] for other in self._by_term[term])
+        alike = (
+            other for term in [*rarest[:3], *FIGURE.findall(statement.text)] for other in self._by_term.get(term, [])
+        )
         return statement.text in self._texts or any(_repeats(statement, other, limit) for other in alike)
 
 

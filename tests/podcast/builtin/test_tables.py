@@ -51,9 +51,9 @@ def test_a_filing_is_rounded_and_gives_its_reasons():
 
 
 def test_a_table_of_words_is_told_in_sentences():
-    overview, first, *_ = told(["Pest | Season", "Mites | autumn", "Moths | summer", "Mice | winter"])
-    assert overview.endswith("Mites, Moths and Mice.")
-    assert first.lower().endswith("mites, the season is autumn.")
+    first = told(["Pest | Season", "Mites | autumn", "Moths | summer", "Mice | winter"])[0].lower()
+    assert "mites, moths and mice." in first
+    assert first.endswith("mites, the season is autumn.")
 
 
 def test_a_table_whose_header_is_data_is_not_told():

@@ -48,7 +48,7 @@ class Fitter:
         if getattr(slide, "takeaway", ""):
             return slide.model_copy(update={"takeaway": ""})
         if isinstance(slide, TableSlide) and isinstance(whole, TableSlide) and len(slide.rows) > FEWEST_ITEMS:
-            note = phrases_of(self.language).say("first_rows", shown=len(slide.rows) - 1)
+            note = phrases_of(self.language).say("first_rows")
             return slide.model_copy(update={"rows": slide.rows[:-1], "footnote": f"{whole.footnote} {note}".strip()})
         for field in ("points", "links", "figures"):
             if slide.kind != "agenda" and len(items := getattr(slide, field, [])) > FEWEST_ITEMS:

@@ -11,7 +11,7 @@ MOST_CITED = 5
 
 
 def cited_numbers(text: str) -> list[int]:
-    numbers = []
+    numbers: list[int] = []
     for mark in CITATION.findall(text):
         for first, last in re.findall(r"(\d+)(?:\s*[–-]\s*(\d+))?", mark):
             numbers += range(int(first), int(last or first) + 1)

@@ -5,7 +5,7 @@ import re
 from deercore.language import UNSPACED
 from deercore.numbers import format_number
 from deercore.statements.grammar import grammar_of
-from deercore.tables import Change, Series
+from deercore.tables import Change, Point, Series
 from slides.charts.amounts import amount
 from slides.phrases import Phrases
 
@@ -52,12 +52,21 @@ def _trend(series: Series, name: str, words: Phrases) -> list[str]:
     overall = _say(words, way, name=name, **_ends(series, words))
     if top.value in (first.value, last.value):
         return [overall]
-    return [_say(words, "peak", name=name, value=amount(top, words), label=top.label), overall]
+    return [_say(words, "peak", name=name, value=amount(top, words), label=_when(top, words)), overall]
+
+
+def _when(point: Point, words: Phrases) -> str:
+    return words.say("year", year=point.label) if re.fullmatch(r"(?:19|20)\d\d", point.label) else point.label
 
 
 def _ends(series: Series, words: Phrases) -> dict[str, str]:
     first, last = series.points[0], series.points[-1]
-    return {"first": amount(first, words), "start": first.label, "last": amount(last, words), "end": last.label}
+    return {
+        "first": amount(first, words),
+        "start": _when(first, words),
+        "last": amount(last, words),
+        "end": _when(last, words),
+    }
 
 
 def _say(words: Phrases, phrase: str, **values: str) -> str:

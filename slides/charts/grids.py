@@ -52,11 +52,11 @@ def grid(table: Table, facts: TableFacts, phraser: Phraser, words: Phrases) -> G
         words.say("unit", unit=table.unit)
         if table.unit and not any(mark in table.unit for mark in ":：")
         else table.unit,
-        words.say("some_columns", shown=len(columns), total=len(table.header)) if len(columns) < len(filled) else "",
+        words.say("some_columns") if len(columns) < len(filled) else "",
         words.say("shortened")
         if any(length(showable(table.rows[row][at])) > LONGEST_CELL for row in shown for at in columns)
         else "",
-        words.say("some_rows", shown=len(shown), total=len(rows)) if len(shown) < len(rows) else "",
+        words.say("some_rows") if len(shown) < len(rows) else "",
     ]
     return Grid(
         [showable(table.header[index]) for index in columns],

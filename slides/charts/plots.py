@@ -72,10 +72,10 @@ def _of_group(group: list[tables.Series], facts: TableFacts, subject: str, words
     if main.is_parts or (main.order != "time" and rows * min(len(group), MOST_SERIES) > MOST_GROUPED_BARS):
         group = [main]
     group = group[:MOST_SERIES]
-    footnotes = [words.say("some_columns", shown=len(group), total=columns)] if len(group) < columns else []
+    footnotes = [words.say("some_columns")] if len(group) < columns else []
     labels = [point.label for point in (_leaders(main) if main.order == "free" else main.points)]
     if len(labels) < rows:
-        footnotes.append(words.say("largest_rows", shown=len(labels), total=rows))
+        footnotes.append(words.say("largest_rows"))
     if len(set(labels)) < len(labels) or len(labels) < 3 or main.highest.value == main.lowest.value:
         return None
     cells = [{point.label: point for point in series.points} for series in group]
@@ -128,7 +128,7 @@ def _chart_title(group: list[tables.Series], subject: str, words: Phrases) -> st
         and length(name) <= 16
     ):
         return subject
-    return both if length(name) <= 10 and length(both) <= LONGEST_LABEL * 1.2 else name
+    return both if length(name) <= 10 and 20 < length(subject) <= LONGEST_LABEL else name
 
 
 def _by_period(columns: list[Plotted], facts: TableFacts) -> list[Plotted]:
@@ -200,7 +200,7 @@ def _against_prior(facts: TableFacts, subject: str, words: Phrases) -> Iterator[
         ],
     )
     total = sum(each.role != "total" for each in changes)
-    footnote = words.say("some_rows", shown=len(shown), total=total) if len(shown) < total else ""
+    footnote = words.say("some_rows") if len(shown) < total else ""
     moved = sorted(shown, key=lambda each: -abs(each.current.value - each.prior.value))
     stated = any(each.percent for each in shown)
     yield Plot(

@@ -1,6 +1,7 @@
 """The writer that needs no model: it chooses, shortens and arranges the report's own words."""
 
 import asyncio
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -12,10 +13,12 @@ from deercore.errors import InputError
 from deercore.facts import Check
 from deercore.report import Report
 from deercore.run import Run
+from deercore.text import join_sentences
 from slides.fitting import Fitter
 from slides.outline import Slide, TableSlide
 from slides.writers import frame
 from slides.writers.draft import Draft
+from slides.writers.drafting import best_lines
 from slides.writers.exhibits import exhibit_offers
 from slides.writers.key_figures import key_figure_offers
 from slides.writers.lines import Said
@@ -25,12 +28,15 @@ from slides.writers.selection import Selection
 from slides.writers.table_slides import tables_of
 from slides.writers.text_slides import text_offers, verbatim_slide
 
-USUAL_SLIDES = range(10, 17)
-WORDS_A_SLIDE = 550
+# Unless the user says otherwise. Poor slides are left out, so a short report gets fewer.
+USUAL_SLIDES = range(12, 17)
+WORDS_A_SLIDE = 700
 FEWEST_WITH_SOURCES = 6
 FEWEST_WITH_AGENDA = 8
 FEWEST_WITH_DIVIDERS = 15
 SLIDES_A_DIVIDER = 3
+EXTRA_NOTES = 2
+AGAIN = re.compile(r" \(\d\)$")
 
 
 class BuiltinWriter:
@@ -73,20 +79,40 @@ class BuiltinWriter:
         room = total - 2 - has_agenda - has_sources
         content = self._within(ranked, room)
 
-        said = Said()
-        for draft in content:
-            said.add([draft.slide.title, *draft.keys], draft.lines)
-        said.add([], self._closing)
+        said = self._said_by(content)
         last = frame.takeaways(
             material, self._closing, [line for table in self._tables for line in table.moves(said)], said
         )
         if not last:
             room += 1
             content = self._within(ranked, room)
-        body = self._divided(ranked, room) or content
+        body = self._polished(self._divided(ranked, room) or content, last)
         content = [draft for draft in body if draft.slide.kind != "section"]
         agenda = frame.agenda(material, content) if has_agenda and len(content) > 3 else None
         return [*head, *filter(None, [agenda, *body, last, frame.sources(material, content) if has_sources else None])]
+
+    def _said_by(self, drafts: list[Draft]) -> Said:
+        said = Said()
+        said.add([], self._closing)
+        for draft in drafts:
+            said.add([draft.slide.title, *draft.keys], draft.lines)
+        return said
+
+    def _polished(self, body: list[Draft], last: Draft | None) -> list[Draft]:
+        """Headings that come again are numbered in order, and each speaker gets what no slide has shown."""
+        said, seen = self._said_by([*body, *filter(None, [last])]), Counter[str]()
+        bases = {AGAIN.sub("", draft.slide.title) for draft in body if AGAIN.search(draft.slide.title)}
+        polished = []
+        for draft in body:
+            title = draft.slide.title
+            if (base := AGAIN.sub("", title)) in bases and draft.slide.kind != "section":
+                seen[base] += 1
+                title = f"{base} ({seen[base]})" if seen[base] > 1 else base
+            extra = best_lines(said.unsaid(draft.spare), EXTRA_NOTES)
+            said.add([], extra)
+            notes = join_sentences([draft.slide.notes, *(line.spoken for line in extra)], self.material.report.language)
+            polished.append(replace(draft, slide=draft.slide.model_copy(update={"title": title, "notes": notes})))
+        return polished
 
     def _pick(self) -> Iterator[Draft]:
         material = self.material
@@ -107,7 +133,7 @@ class BuiltinWriter:
 
     def _within(self, ranked: list[Draft], room: int) -> list[Draft]:
         """The first drafts that fill so many slides, in the report's order. Only a table runs over several."""
-        chosen = []
+        chosen: list[Draft] = []
         for draft in ranked:
             if room <= 0:
                 break

@@ -20,6 +20,8 @@ class Draft:
     # How good a slide it makes: about 1 for a very good one.
     merit: float = 0
     lines: list[Line] = field(default_factory=list)
+    # The rest of its passages, for the speaker.
+    spare: list[Line] = field(default_factory=list)
     # What else it uses up, so that no other slide shows it.
     keys: list[str] = field(default_factory=list)
     chapter: str = ""

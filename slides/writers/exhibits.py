@@ -7,14 +7,14 @@ from functools import partial
 from pathlib import Path
 
 from deercore.report import Block, Code, Figure, Formula, Paragraph, Table
-from deercore.text import URL
+from deercore.text import URL, word_count
 from slides.outline import CodeSlide, FigureSlide, FormulaSlide, QuoteSlide, Slide
 from slides.outline_file import figure_file
 from slides.writers.draft import Draft, Offer
+from slides.writers.drafting import best_claim, drafted, titled
 from slides.writers.lines import LONGEST_LABEL, Line, Said, alike
 from slides.writers.material import Material, Stretch
 from slides.writers.phrasing import LONGEST_POINT, TITLE, length, masked, showable, split_sentences
-from slides.writers.text_slides import best_claim, drafted, titled
 
 MOST_CODE_LINES = 16
 QUOTE_LENGTHS = (30, 260)
@@ -44,6 +44,8 @@ class Context:
 def context_of(material: Material, stretch: Stretch, block: Block) -> Context:
     index = next(index for index, each in enumerate(stretch.blocks) if each is block)
     caption = showable(block.caption) if isinstance(block, Table | Figure) else ""
+    if not caption and isinstance(block, Figure) and word_count(block.alt) > 2:
+        caption = showable(block.alt)
     before = stretch.blocks[index - 1] if index else None
     name = _name(material, _unnumbered(material, caption))
     if (
@@ -118,7 +120,7 @@ def _figure(material: Material, stretch: Stretch, figure: Figure, path: str, sai
         notes=f"{material.words.say('note_figure')} {_unnumbered(material, showable(figure.caption))}".strip(),
         sources=[figure.id],
     )
-    merit = max(worth, 0.85) * (1.05 if context.name else 0.6)
+    merit = (0.85 if worth >= 0.5 else 0.6) * (1.15 if context.name else 0.7)
     draft = drafted(material, [context.home], slide, [line for line in (claim, remark) if line], merit)
     return context.placed(replace(draft, keys=[path]))
 
@@ -144,7 +146,7 @@ def _listing(material: Material, stretch: Stretch, block: Code | Formula, said: 
         merit = 0.85 if "=" in block.text else 0.5
     slide.sources, slide.notes = context.block_ids, material.words.say(f"note_{slide.kind}")
     used = [line for line in (claim, remark) if line]
-    draft = drafted(material, [stretch], slide, used, merit * max(worth, 0.8) * (1 if takeaway else 0.75))
+    draft = drafted(material, [stretch], slide, used, merit * (worth + 0.8) / 1.8 * (1 if takeaway else 0.75))
     return context.placed(replace(draft, keys=[block.id]))
 
 
@@ -186,7 +188,9 @@ def _quote(material: Material, stretch: Stretch, block: Paragraph, words: str, w
         each for each in said.unsaid(stretch.prose) if each.block_id == block.id and not alike(each.terms, line.terms)
     ]
     claim = best_claim(material, others, words, said)
-    title, _ = titled(claim, stretch.heading, material, said)
+    title, _ = titled(
+        claim, material.words.say("quoted", who=who.split(",")[0]) if who else stretch.heading, material, said
+    )
     if words in said or not title:
         return None
     slide = QuoteSlide(title=title, quote=words, attribution=who, notes=material.words.say("note_quote"))

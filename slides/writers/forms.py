@@ -11,6 +11,7 @@ from deercore.statements.ranking import content_terms
 from deercore.text import join_sentences
 from slides import outline as kinds
 from slides.outline import Column, KeyFigure, Point, Slide, Step
+from slides.writers.drafting import MOST_POINTS, MOST_STEPS
 from slides.writers.key_figures import LONGEST_VALUE, MOST_FIGURES
 from slides.writers.lines import LONGEST_LABEL, alike
 from slides.writers.phrasing import (
@@ -25,13 +26,13 @@ from slides.writers.phrasing import (
     split_sentences,
 )
 from slides.writers.reply import Reply
-from slides.writers.text_slides import MOST_POINTS, MOST_STEPS
 
 # An "exhibit" keeps what it shows, and a "heading" is a cover or a divider: only the words around them are written.
 Form = Literal["points", "figures", "steps", "comparison", "takeaways", "exhibit", "heading"]
 
 LONGEST_TAKEAWAY = LONGEST_POINT * 1.3
 MOST_NOTES = 5
+TOPIC_WORDS = 6
 
 
 @dataclass
@@ -39,10 +40,12 @@ class SlideBuilder:
     phraser: Phraser
     # Why a line may not be shown; empty if it may.
     objection: Callable[[str], str]
+    # Not where the presenter has asked for a title, or the draft's is in another language.
+    prefers_findings: bool
 
     def build(self, reply: Reply, form: Form, before: Slide) -> Slide:
         shared: dict[str, Any] = before.model_dump(include={"kicker", "sources"}) | {
-            "title": before.title if form == "takeaways" else self._title(reply.title),
+            "title": before.title if form == "takeaways" else self._title(reply, form, before),
             "notes": self._notes(reply.notes),
             "writer": "model",
         }
@@ -71,7 +74,17 @@ class SlideBuilder:
             return kinds.TakeawaysSlide(points=points[:MOST_POINTS], **shared)
         return kinds.BulletsSlide(points=points[:MOST_POINTS], **shared)
 
-    def _title(self, written: str) -> str:
+    def _title(self, reply: Reply, form: Form, before: Slide) -> str:
+        """Small models give a topic, and put the finding in the takeaway or nowhere."""
+        written = reply.title
+        if (
+            written
+            and form != "heading"
+            and self.prefers_findings
+            and not self.phraser.claim(written)
+            and self.phraser.grammar.length(written) <= TOPIC_WORDS
+        ):
+            written = next(filter(None, map(self.phraser.claim, [reply.takeaway, before.title])), written)
         if not re.search(r"\w", written):
             raise BadReply('Start with a line "Title: ...".')
         title = self.phraser.phrase(showable(written), TITLE)

@@ -11,10 +11,10 @@ from deercore.text import CITATION, INLINE_MATH, clean
 from slides.notes import cited_numbers
 from slides.outline import AgendaSlide, CoverSlide, Link, Point, SectionSlide, SourcesSlide, TakeawaysSlide
 from slides.writers.draft import Draft
+from slides.writers.drafting import PROSE_POINTS, SLIDE_LENGTH, best_lines, drafted
 from slides.writers.lines import Line, Said
 from slides.writers.material import Material, Stretch
 from slides.writers.phrasing import POINT, TITLE, length
-from slides.writers.text_slides import PROSE_POINTS, SLIDE_LENGTH, best_lines, drafted
 
 TAKEAWAYS = 4
 SHORTEST_TAKEAWAY = 42
@@ -97,6 +97,8 @@ def _finality(material: Material, stretch: Stretch, line: Line) -> float:
         (material.cues.find("discussion_heading", stretch.chapter) or (is_late and not stretch.chapter), 1.2),
         (line.terms & material.terms(material.report.title), 1.25),
         (stretch.heading == stretch.chapter, 1.1),
+        # Its list would have a gap.
+        (line.label, 0.6),
         (len(re.findall(r"\d[\d.,]*", line.text)) > 2, 0.7),
         (material.grammar.find("definition", line.text), 0.7),
     ]
@@ -162,7 +164,7 @@ def sources(material: Material, content: list[Draft]) -> Draft | None:
     slide = SourcesSlide(
         title=material.words.say("sources"),
         links=[_link(references[at]) for at in sorted(best)],
-        footnote=material.words.say("some_sources", total=len(references)) if len(references) > MOST_LINKS else "",
+        footnote=material.words.say("some_sources") if len(references) > MOST_LINKS else "",
         notes=material.words.say("note_sources"),
         writer="builtin",
     )

@@ -12,10 +12,10 @@ from deercore.numbers import Quantity, find_quantities
 from deercore.report import Paragraph
 from slides.outline import KeyFigure, KeyFiguresSlide
 from slides.writers.draft import Draft, Offer
+from slides.writers.drafting import best_claim, drafted, titled
 from slides.writers.lines import Line, Said
 from slides.writers.material import Material, Stretch, flattened
 from slides.writers.phrasing import POINT, VERBATIM, has_subject, length, masked, showable, split_sentences
-from slides.writers.text_slides import best_claim, drafted, titled
 
 MOST_FIGURES = 4
 LONGEST_VALUE = 22
@@ -104,14 +104,19 @@ def _from_prose(material: Material, found: list[Found], said: Said) -> Draft | N
     shown = [each for each in found if any(each.line is line for line in lines)]
     if len(shown) < 2:
         return None
+    lines = [each.line for each in shown]
     stretches = list({id(each.stretch): each.stretch for each in shown}.values())
     first = stretches[0]
     if first.heading != stretches[-1].heading:
         first = stretches[0] = replace(first, heading=first.chapter)
     about = " ".join([first.heading, *(line.text for line in lines)])
-    others = said.unsaid([line for line in first.prose if line not in lines]) if len(stretches) == 1 else []
+    others = said.unsaid([*lines, *first.prose])[len(lines) :] if len(stretches) == 1 else []
+    others = [line for line in others if not any(each.figure.value in line.text for each in shown)]
     claim = best_claim(material, others, about, said)
-    title, worth = titled(claim, first.heading or material.words.say("key_figures"), material, said)
+    name = material.words.say("key_figures")
+    if first.heading:
+        name = material.words.say("pair", name=first.heading, text=name) if first.heading in said else first.heading
+    title, worth = titled(claim, name, material, said)
     if not title:
         return None
     slide = KeyFiguresSlide(title=title, figures=[each.figure for each in shown])
@@ -130,6 +135,8 @@ def _in_sentence(material: Material, line: Line) -> KeyFigure | None:
     if not figures or cues.find("bad_start", text) or material.grammar.find("procedure", text):
         return None
     figure = _with_counter(material, figures[0], text)
+    if bound := cues.find("hedge_after", text[figure.end :]):
+        figure = replace(figure, end=figure.end + bound.end())
     hedge = cues.find("hedge", text[: figure.start])
     start = hedge.start() if hedge else figure.start
     value, before, after = text[start : figure.end].replace("了", "").strip(), text[:start], text[figure.end :]

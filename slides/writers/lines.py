@@ -83,8 +83,9 @@ def alike(one: frozenset[str], other: frozenset[str], *, whole: bool = False) ->
 
 
 def from_sentence(known: Statement, phraser: Phraser) -> Line | None:
-    text, language = phraser.phrase(known.text), phraser.grammar.language
-    if not SHORTEST_CLAUSE <= length(text) <= LONGEST_POINT or not phraser.stands_alone(text) or phraser.leans(text):
+    text, language = phraser.first_phrase(known.text), phraser.grammar.language
+    is_stub = length(text) < SHORTEST_CLAUSE and not phraser.grammar.find("figure", text)
+    if is_stub or length(text) > LONGEST_POINT or not phraser.stands_alone(text) or phraser.leans(text):
         return None
     if (language == "zh" or VERBATIM.search(text)) and not phraser.is_sentence(text):
         return None
@@ -122,23 +123,25 @@ def from_item(written: str, block_id: str, known: list[Statement], phraser: Phra
     language = phraser.grammar.language
     label, body = split_label(showable(written), phraser)
     parts = split_sentences(body, language)
-    usable = [
-        part
-        for part in parts[: 3 if label else 1]
-        if length(text := phraser.phrase(part)) <= LONGEST_POINT and phraser.stands_alone(text)
-    ]
-    if not usable:
+    text, at = "", 0
+    for index, part in enumerate(parts[: 3 if label else 1]):
+        # A stub will do only if no later sentence says more.
+        if (
+            length(text) <= SHORTEST_CLAUSE
+            and length(text) < length(phrase := phraser.phrase(part)) <= LONGEST_POINT
+            and phraser.stands_alone(phrase)
+        ):
+            text, at = phrase, index
+    if not text:
         return Line("", label, block_id, PLAIN_SCORE, frozenset(), label)
-    usable = [part for part in usable if length(phraser.phrase(part)) > SHORTEST_CLAUSE] or usable
-    text = phraser.phrase(usable[0])
     terms = content_terms(text, language)
     score = max([PLAIN_SCORE, *(each.score for each in known[:NEIGHBOURS] if alike(each.terms, terms))])
-    spoken = join_sentences([phraser.grammar.sentence(part) for part in parts[parts.index(usable[0]) :][:2]], language)
+    spoken = join_sentences([phraser.grammar.sentence(part) for part in parts[at : at + 2]], language)
     spoken = phraser.cues.say("pair", name=label, text=spoken) if label else spoken
     line = Line(
-        text, spoken, block_id, score * (0.6 if phraser.leans(text) else 1), terms, label, phraser.claim(usable[0])
+        text, spoken, block_id, score * (0.6 if phraser.leans(text) else 1), terms, label, phraser.claim(parts[at])
     )
-    introduces = not label and usable[0].endswith((":", "："))
+    introduces = not label and parts[at].endswith((":", "："))
     if introduces and not phraser.is_sentence(text):
         return replace(line, text="", claim="", label=text if length(text) <= LONGEST_LABEL else "")
     return line

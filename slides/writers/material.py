@@ -24,7 +24,7 @@ WRAPPER_SHARE = 0.6
 MOST_CHAPTERS = 12
 STRETCH_BLOCKS = 40
 FEWEST_LINES = 4
-FOCUS_GAIN = 3
+FOCUS_GAIN = 0.8
 
 
 @dataclass
@@ -121,6 +121,9 @@ class Material:
         """Whether any report could have this heading."""
         return not title or any(self.grammar.find(cue, title) for cue in ("plain_heading", "empty_label"))
 
+    def focus_gain(self, text: str) -> float:
+        return 1 + FOCUS_GAIN * len(self.terms(text) & self._focus) / len(self._focus) if self._focus else 1
+
     def subject_of(self, stretch: Stretch) -> str:
         """A name for what has no heading."""
         name = self._subjects.get(stretch.blocks[0].id, "")
@@ -196,9 +199,7 @@ class Material:
         interest = standing(passages[0], self.grammar)
         if any(self.cues.find("reference_heading", name) for name in names):
             interest /= 2
-        if self._focus:
-            named, told = self.terms(" ".join(names)), self.terms(" ".join(block.text for block in blocks))
-            interest *= 1 + FOCUS_GAIN * (len(named & self._focus) + len(told & self._focus)) / (2 * len(self._focus))
+        interest *= self.focus_gain(" ".join(names)) * self.focus_gain(" ".join(block.text for block in blocks))
         stretch = Stretch(
             path,
             blocks,

@@ -23,7 +23,9 @@ from slides.writers.translate import EVERYTHING, LABELS, Translator
 CHOICE = 1.5
 MENU_ENTRIES = 20
 ENTRY_TOKENS = 45
-CHOSEN = re.compile(r"(?m)^\W*(?:slide\s)?(\d+)[^\w\n]*(?:([a-z ]+?)[\])]?\s*\|\s*)?(.*)$", re.IGNORECASE)
+CHOSEN = re.compile(
+    r"^\W*(?:slide\s)?(\d+)[^\w\n]*(?:([a-z]+)[a-z_, ]*(?:\][\s|]*|\|\s*))?(.*)$", re.IGNORECASE | re.MULTILINE
+)
 
 
 class ModelWriter:
@@ -136,7 +138,7 @@ class ModelWriter:
 
         def parse(reply: str) -> dict[int, tuple[str, str]]:
             chosen = {
-                int(number) - 1: (form.strip().lower(), point.strip(" |*"))
+                int(number) - 1: (form.strip().lower(), max(point.split("; "), key=len).strip(" |*"))
                 for number, form, point in CHOSEN.findall(reply)
             }
             chosen = {

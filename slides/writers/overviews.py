@@ -10,21 +10,21 @@ from deercore.report import Section
 from deercore.text import INLINE_MATH, join_sentences
 from slides.outline import BulletsSlide, Slide, Step, TimelineSlide
 from slides.writers.draft import Draft, Offer
-from slides.writers.lines import LONGEST_LABEL, Line, Said, alike
-from slides.writers.material import Material, Stretch
-from slides.writers.phrasing import POINT, SHORTEST_CLAUSE, length
-from slides.writers.text_slides import (
+from slides.writers.drafting import (
     MOST_POINTS,
     MOST_STEPS,
     SLIDE_LENGTH,
     best_claim,
     best_lines,
-    comparison,
     drafted,
     fullness,
     headline,
     titled,
 )
+from slides.writers.lines import LONGEST_LABEL, Line, Said, alike
+from slides.writers.material import Material, Stretch
+from slides.writers.phrasing import POINT, SHORTEST_CLAUSE, length
+from slides.writers.text_slides import comparison
 
 # A section up to this long is fairly served by one line.
 BRIEF_WORDS = 170
@@ -107,7 +107,7 @@ def _side_by_side(material: Material, name: str, pair: tuple[Branch, Branch], wo
     if min(map(len, sides)) < 2:
         return None
     names = [branch.name for branch in pair]
-    title = titled(None, name, material, said)[0] or material.grammar.series(names)
+    title = name if name and name not in said else material.grammar.series(names)
     sides = [[replace(line, label="") if line.claim else line for line in side] for side in sides]
     lines = [*sides[0], *sides[1]]
     stretches = [replace(stretch, heading=name) for branch in pair for stretch in branch.stretches]
@@ -133,7 +133,7 @@ def _overview(material: Material, parent: Branch, branches: list[Branch], said: 
             said,
         )
     title, worth = titled(claim, parent.name, material, said)
-    if len(lines) < 2 or not title:
+    if not title or (len(lines) < 3 and not branches[0].stage):
         return None
     slide: Slide
     if all(branch.stage for branch in branches):
@@ -153,9 +153,7 @@ def _overview(material: Material, parent: Branch, branches: list[Branch], said: 
         slide = BulletsSlide(title=title, points=[line.point() for line in lines])
     stretches = [replace(each, heading=parent.name) for branch, _ in told for each in branch.stretches[:2]]
     brief = sum(stretch.words for stretch in stretches) <= BRIEF_WORDS * len(told)
-    merit = worth * (
-        1.25 if slide.kind == "timeline" else fullness(lines) * (1.3 if brief else 1.1) * (1 if len(lines) > 2 else 0.6)
-    )
+    merit = worth * (1.25 if slide.kind == "timeline" else fullness(lines) * (1.3 if brief else 1.1))
     draft = drafted(material, stretches, slide, [*filter(None, [claim]), *lines], merit)
     return replace(draft, keys=[stretch.key for stretch in stretches if stretch.words < 2 * BRIEF_WORDS])
 

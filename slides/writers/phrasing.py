@@ -63,6 +63,7 @@ PREDICATES = frozenset(
         "都",
     ]
 )
+LONG_FIGURE = re.compile(r"(?:\d[,. \xa0]?){6}")
 ELLIPSIS = re.compile(r"\.\.\.|…")
 
 
@@ -118,12 +119,12 @@ class Phraser:
         fitting = [form for form in forms if length(form) <= limit]
         return self.finished(max(fitting, key=length) if fitting else min(forms, key=length))
 
-    def first_phrase(self, text: str) -> str:
-        return self.phrase(split_sentences(text, self.grammar.language)[0])
+    def first_phrase(self, text: str, limit: float = POINT) -> str:
+        return self.phrase("".join(split_sentences(text, self.grammar.language)[:1]), limit)
 
     def claim(self, sentence: str) -> str:
         """The sentence as a title; empty if it cannot be one."""
-        title = self.phrase(self.without_asides(sentence, longest=0), TITLE)
+        title = self.first_phrase(self.without_asides(sentence, longest=0), TITLE)
         if not SHORTEST_CLAUSE <= length(title) <= LONGEST_TITLE or VERBATIM.search(title) or re.search("[;；]", title):
             return ""
         leans = self.leans(title) or self.is_personal(title) or self.cues.find("routine", title)
@@ -170,7 +171,8 @@ class Phraser:
         if opened != text and self.is_sentence(opened):
             text = opened
         text = self.without_asides(text, LONGEST_ASIDE if length(text) > TITLE * 0.85 else TITLE)
-        return self.finished(round_long_figures(text, self.grammar.language))
+        # Reading figures is slow, and few sentences have a long one.
+        return self.finished(round_long_figures(text, self.grammar.language) if LONG_FIGURE.search(text) else text)
 
     def without_asides(self, text: str, longest: float = 0) -> str:
         """Brackets go, unless they are short or change what is claimed."""

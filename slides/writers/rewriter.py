@@ -96,7 +96,7 @@ class SlideRewriter:
         # A presenter may ask for words of their own, and a translation shares none with its source.
         is_free = bool(instruction) or self._language != self._report.language
         builder = SlideBuilder(
-            self._phraser, partial(self._objection, before.sources, None if is_free else known, checks)
+            self._phraser, partial(self._objection, before.sources, None if is_free else known, checks), not is_free
         )
 
         def parse(text: str) -> Slide:

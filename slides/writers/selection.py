@@ -36,7 +36,7 @@ class Selection:
             words[stretch.chapter] += stretch.words * stretch.interest
         # A chapter ten times as long deserves more slides, but not ten times as many.
         total = sum(size**0.7 for size in words.values()) or 1
-        self._due = {chapter: count * size**0.7 / total for chapter, size in words.items()}
+        self._due = {chapter: max(count, 1) * size**0.7 / total for chapter, size in words.items()}
 
     def __iter__(self) -> Iterator[Draft]:
         """The best first. Each is made of what the ones before it have left unsaid."""

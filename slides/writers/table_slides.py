@@ -16,12 +16,12 @@ from slides.charts.parts import has_header, parts_of
 from slides.charts.plots import Plot, plots
 from slides.outline import ChartSlide, KeyFigure, KeyFiguresSlide, Slide, Step, TableSlide, TimelineSlide
 from slides.writers.draft import Draft, Offer
+from slides.writers.drafting import MOST_STEPS, best_claim, drafted, titled
 from slides.writers.exhibits import Context, context_of
 from slides.writers.key_figures import MOST_FIGURES
 from slides.writers.lines import Line, Said
 from slides.writers.material import Material, Stretch
 from slides.writers.phrasing import LONGEST_TITLE, TITLE, length, showable
-from slides.writers.text_slides import MOST_STEPS, best_claim, drafted, titled
 
 ROWS_A_SLIDE = 9
 # A table with this share of its figures already shown is the same table again.
@@ -108,6 +108,8 @@ class TableSlides:
         if not title:
             title, plot = plot.chart.title, replace(plot, merit=plot.merit * 0.6)
         remark = next((line for line in remarks if line is not claim), None)
+        if not remark and findings in ([], [title]):
+            remark = best_claim(self.material, [line for line in lines if line is not claim], "", said)
         rest = [finding for finding in findings if finding != title][: 1 if remark else 2]
         told = [*([remark.text] if remark else []), *map(self._with_reason, rest)]
         if length(" ".join(told)) > TAKEAWAY_LENGTH:
@@ -185,7 +187,9 @@ class TableSlides:
             self._subject,
             self.context.home.heading,
         ]
-        name = next((each for each in names_for_it if length(each) <= TITLE and each not in said), "")
+        name = next(
+            (each for each in names_for_it if length(each) <= TITLE and each not in said), self.context.home.heading
+        )
         title, worth = titled(claim, name, material, said)
         if not title:
             return None

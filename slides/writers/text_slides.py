@@ -1,31 +1,33 @@
 """Slides of words: points under a title, two columns, and steps."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import groupby
-from statistics import fmean
+from itertools import groupby, pairwise
 
 from deercore.numbers import find_quantities
 from deercore.report import ListBlock, Paragraph
-from deercore.text import join_sentences
 from slides.outline import BulletsSlide, Column, ComparisonSlide, Slide, Step, TableSlide, TimelineSlide
 from slides.writers.draft import Draft, Offer
+from slides.writers.drafting import (
+    MOST_POINTS,
+    MOST_STEPS,
+    PROSE_POINTS,
+    SLIDE_LENGTH,
+    best_claim,
+    best_lines,
+    drafted,
+    fullness,
+    headline,
+    titled,
+)
 from slides.writers.lines import LONGEST_LABEL, Line, Said
 from slides.writers.material import Material, Stretch, flattened
-from slides.writers.phrasing import POINT, SHORTEST_CLAUSE, TITLE, length, showable, split_sentences
+from slides.writers.phrasing import POINT, SHORTEST_CLAUSE, length, showable, split_sentences
 
-MOST_POINTS = 5
-PROSE_POINTS = 4
-MOST_STEPS = 6
-STRONG = 0.75
-GOOD_CLAIM = 0.95
 # A line that scores less than this share of the best beside it is padding.
 PADDING = 0.4
-# All of a slide's points together.
-SLIDE_LENGTH = 430
 
 
 def text_offers(material: Material) -> Iterator[Offer]:
@@ -39,82 +41,6 @@ def text_offers(material: Material) -> Iterator[Offer]:
                     yield partial(
                         list_slide, material, replace(stretch, heading=item.label, prose=[]), block_id, item.children
                     )
-
-
-def drafted(material: Material, stretches: list[Stretch], slide: Slide, lines: list[Line], merit: float) -> Draft:
-    """Fills in what every slide of content has: its kicker, sources, notes and place."""
-    first = stretches[0]
-    lines = sorted(lines, key=lambda line: material.places[line.block_id])
-    slide.sources = list(dict.fromkeys([*slide.sources, *(line.block_id for line in lines)]))
-    slide.notes = join_sentences([slide.notes, *dict.fromkeys(line.spoken for line in lines)], material.report.language)
-    named = [slide.kicker, first.heading, first.chapter]
-    slide.kicker = next((name for name in named if name and name != slide.title and length(name) <= 70), "")
-    slide.writer = "builtin"
-    return Draft(
-        slide,
-        merit * fmean(stretch.interest for stretch in stretches) * (0.45 if first.is_summary else 1),
-        lines,
-        chapter=first.chapter,
-        place=min(material.places[block_id] for block_id in slide.sources),
-        passages=[block.id for stretch in stretches for block in stretch.blocks],
-    )
-
-
-def best_claim(material: Material, lines: list[Line], about: str, said: Said) -> Line | None:
-    """The line that would make the best title: a finding, on the subject, that the others bear on."""
-    subject = material.terms(about)
-    counts = Counter(term for line in lines for term in line.terms)
-
-    def worth(line: Line) -> float:
-        on_subject = len(line.terms & subject) / min(len(subject), 4) if subject else 0
-        shared = sum(counts[term] > 1 for term in line.terms) / max(len(line.terms), 1) if len(lines) > 2 else 0.3
-        return (
-            line.score
-            + 0.4 * min(on_subject, 1)
-            + 0.25 * shared
-            + 0.15 * (line is lines[0])
-            - 0.2 * (length(line.claim) > TITLE)
-        )
-
-    best = max((line for line in lines if line.claim and line.claim not in said), key=worth, default=None)
-    # A heading is a better title than a remark in passing.
-    return best if best and (worth(best) >= GOOD_CLAIM or material.is_plain(about) or about in said) else None
-
-
-def headline(material: Material, lines: list[Line], about: str, said: Said) -> Line | None:
-    """A finding strong enough to head a slide of several subjects."""
-    cues = ("finding", "figure", "contrast")
-    findings = [
-        line for line in lines if line.score >= STRONG and any(material.grammar.find(cue, line.claim) for cue in cues)
-    ]
-    return best_claim(material, findings, about, said)
-
-
-def titled(claim: Line | None, heading: str, material: Material, said: Said) -> tuple[str, float]:
-    """A title, and how good it is. It is empty where there is none that the deck has not used."""
-    if claim:
-        return claim.claim, min(0.7 + 0.35 * claim.score, 1.05)
-    if not heading or heading in said:
-        return "", 0
-    return heading, 0.5 if material.is_plain(heading) else 1 if material.phraser.claim(heading) else 0.85
-
-
-def best_lines(lines: list[Line], most: int, room: float = SLIDE_LENGTH) -> list[Line]:
-    """The best that fit on a slide together, in order. Short ones are preferred."""
-    chosen: list[int] = []
-    for index in sorted(range(len(lines)), key=lambda at: -lines[at].score / max(1, length(lines[at].text) / POINT)):
-        if len(chosen) < most and (size := length(lines[index].text)) <= room:
-            chosen.append(index)
-            room -= size
-    return [lines[index] for index in sorted(chosen)]
-
-
-def fullness(lines: list[Line]) -> float:
-    """How well the lines fill a slide, and how good they are."""
-    filled = min(1, 0.25 + 0.25 * len(lines)) * min(
-        1, 0.4 + sum(length(each.label + each.text) for each in lines) / 300
-    )
-    return filled * (0.3 + 0.75 * fmean(line.score for line in lines))
 
 
 def points_slide(material: Material, stretch: Stretch, said: Said) -> Draft | None:
@@ -190,7 +116,9 @@ def list_slide(material: Material, stretch: Stretch, block_id: str, items: list[
         lines = [*sides[0], *sides[1]]
         merit = fullness(lines) * 1.1
     elif steps := _as_steps(
-        material, lines, _is_ordered(block) and bool(material.cues.find("steps", f"{name} {title}"))
+        material,
+        lines,
+        _is_ordered(block) and bool(material.cues.find("steps", f"{name} {title} {_before(stretch, block_id)}")),
     ):
         slide, merit = TimelineSlide(title=title, steps=steps), fullness(lines) * 1.2
     else:
@@ -208,6 +136,11 @@ def comparison(title: str, headings: list[str], sides: list[list[Line]]) -> Comp
         for heading, lines in zip(headings, sides, strict=True)
     )
     return ComparisonSlide(title=title, left=left, right=right)
+
+
+def _before(stretch: Stretch, block_id: str) -> str:
+    """The end of the block that introduces it."""
+    return "".join(before.text[-POINT:] for before, block in pairwise(stretch.blocks) if block.id == block_id)
 
 
 def _is_ordered(block: object) -> bool:
@@ -269,12 +202,12 @@ def dated_slide(material: Material, stretch: Stretch, said: Said) -> Draft | Non
                 (date, Step(label=material.cues.without("dated", opening), text=material.phraser.finished(rest)), line)
             )
     events = [next(same) for _, same in groupby(sorted(events, key=lambda event: event[0]), key=lambda event: event[0])]
-    title, _ = titled(None, stretch.heading, material, said)
+    title, worth = titled(None, stretch.heading, material, said)
     if len(events) < 3 or not title:
         return None
     best = best_lines([line for _, _, line in events], MOST_POINTS, SLIDE_LENGTH * 1.2)
     slide = TimelineSlide(title=title, steps=[step for _, step, line in events if line in best])
-    return drafted(material, [stretch], slide, best, fullness(best) * 1.25)
+    return drafted(material, [stretch], slide, best, fullness(best) * (worth + 0.4))
 
 
 def _date(material: Material, text: str) -> tuple[int, ...] | None:

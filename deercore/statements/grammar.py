@@ -14,7 +14,7 @@ from deercore.text import word_count
 WORDS_PER_CHARACTER = 0.6
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Grammar:
     language: str
     patterns: dict[str, re.Pattern[str]]

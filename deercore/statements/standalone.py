@@ -21,6 +21,8 @@ NOT_SPEECH = re.compile(
     r"|\w/\w+/\w+/|[a-z]- (?!and|or|to|und|oder)[a-z]"
 )
 ENDED = re.compile(r"[.!。！।][\"”’»」』)）]?$")
+# Finding figures is slow, and few sentences have one long enough to round.
+LONG_FIGURE = re.compile(r"\d(?:\W?\d){5}")
 PAIRS = ("()", "（）", "“”", "「」", "《》", "«»")
 
 
@@ -32,7 +34,9 @@ def read_prose(text: str, origin: Statement, grammar: Grammar, *, bullet: bool =
         if not is_sayable(written, grammar) or not (is_clause(written, grammar) if bullet else ENDED.search(written)):
             last_was_kept = False
             continue
-        linked = grammar.sentence(round_long_figures(grammar.rewrite("authors", written), grammar.language))
+        if LONG_FIGURE.search(written):
+            written = round_long_figures(written, grammar.language)
+        linked = grammar.sentence(grammar.rewrite("authors", written))
         alone = grammar.sentence(grammar.rewrite("unlink", linked))
         first_person = bool(grammar.find("first_person", alone))
         if grammar.find("dangling", alone) or grammar.length(alone) < FEWEST_WORDS:

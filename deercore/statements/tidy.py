@@ -1,6 +1,7 @@
 """Takes out of a text what is only for the eye: citation marks, addresses, asides in brackets, numbering."""
 
 import re
+from functools import lru_cache
 
 from deercore.language import HAN, KANA, UNSPACED
 from deercore.statements.grammar import Grammar
@@ -49,6 +50,7 @@ def unnumbered(text: str) -> str:
     return NUMBERING.sub("", text.strip())
 
 
+@lru_cache(maxsize=4096)
 def heading(title: str, grammar: Grammar) -> str:
     """A heading or a label as a listener would have it: no numbering, brackets or closing colon."""
     bare = re.sub(r"^\d{1,2}\s+(?=(?![万亿个年])[A-Z\u3400-\u9fff])", "", unnumbered(clean(title)))

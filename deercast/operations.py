@@ -13,7 +13,6 @@ from deercast.result import Result
 from deercast.sources import Source
 from deercore.errors import DeercastError, InputError, UsageError
 from deercore.events import Stage
-from deercore.language import detect_language
 from deercore.options import Options
 from deercore.report import Report
 from deercore.report_markdown import to_markdown
@@ -67,6 +66,7 @@ async def research(
     attempt: Attempt, options: ResearchOptions, reviewer: Reviewer | None, *, report_only: bool
 ) -> Result | None:
     from podcast.booth import Booth
+    from research.language import guess_language
     from research.make import make_report
 
     [question] = attempt.inputs
@@ -79,7 +79,7 @@ async def research(
         run.folder.save_record()
         booth = Booth(run)
         if run.chat and run.options.wants_audio and not report_only and not (run.folder.path / REPORT_JSON).exists():
-            await booth.speaker(run.options.language or detect_language(question))
+            await booth.speaker(run.options.language or guess_language(question))
         outcome = await make_report(run, question, options, reviewer)
         if isinstance(outcome, Reply):
             if outcome.kind == "refusal":

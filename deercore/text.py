@@ -12,6 +12,9 @@ CITATION = re.compile(r"\s*\[\d{1,3}(?:\s*[,，–-]\s*\d{1,3})*\]")
 INLINE_MATH = re.compile(r"\\\(.+?\\\)")
 URL = re.compile(r"(?:https?://|www\.)[^\s<>（），。；）]+")
 WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\s\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]+")
+FULL_WIDTH_SENTENCE = re.compile(
+    r"(?:“[^“”]*”|「[^「」]*」|（[^（）]*）|《[^《》]*》|[^。！？])*+(?:[。！？]+[”」）]*(?:\[\d+\])*)?"
+)
 # What XML 1.0 cannot hold, and characters that have no look or sound.
 UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u200b\ud800-\udfff\ue000-\uf8ff\ufeff\ufffe\uffff]")
 
@@ -27,7 +30,9 @@ def plain(text: str) -> str:
 
 
 def sentences(text: str, language: str) -> list[str]:
-    return [sentence.strip() for sentence in sentencex.segment(language, text) if sentence.strip()]
+    # The library does not end a sentence before a digit or a small letter, where Chinese and Japanese often do.
+    parts = (part for found in sentencex.segment(language, text) for part in FULL_WIDTH_SENTENCE.findall(found))
+    return [part.strip() for part in parts if part.strip()]
 
 
 def join_sentences(parts: list[str], language: str) -> str:

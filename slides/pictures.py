@@ -1,5 +1,6 @@
 """Pictures of a deck's slides, as LibreOffice draws them."""
 
+import io
 import json
 import os
 import shutil
@@ -7,10 +8,11 @@ import subprocess
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from pptx import Presentation
+import pypdfium2
 
 from deercore.errors import DeercastError
 from deercore.files import read_bytes, write_atomically
+from deercore.readers.pdf.engine import LOCK
 
 SECONDS_ALLOWED = 600
 # Lossless, so that figures stay sharp; with hidden slides, so that picture N is slide N.
@@ -25,29 +27,34 @@ def libreoffice() -> str | None:
     return shutil.which("soffice", path=path) or shutil.which("libreoffice", path=path)
 
 
-def slide_pictures(pptx: Path, out: Path, width: int) -> list[Path]:
-    """A PNG of each slide, `width` pixels wide, as out/slide-001.png and so on."""
-    from liteparse import LiteParse
-
-    with TemporaryDirectory(prefix="deercast-", ignore_cleanup_errors=True) as scratch:
-        copy = Path(scratch, "deck.pptx")
-        copy.write_bytes(read_bytes(pptx))
-        pdf = _to_pdf(copy, pptx.name)
-        inches = Presentation(str(copy)).slide_width.inches
-        pages = LiteParse(ocr_enabled=False, quiet=True, dpi=width / inches).screenshot(pdf)
-    paths = [out / f"slide-{page.page_num:03}.png" for page in pages]
-    for path, page in zip(paths, pages, strict=True):
-        write_atomically(path, page.image_bytes)
-    return paths
-
-
-def _to_pdf(pptx: Path, name: str) -> Path:
+def require_libreoffice() -> str:
     program = libreoffice()
     if program is None:
         raise DeercastError(
             "Pictures of slides need LibreOffice, which is not installed.",
             "Install it from https://www.libreoffice.org/download/ (Debian, Ubuntu: apt install libreoffice-impress).",
         )
+    return program
+
+
+def slide_pictures(pptx: Path, out: Path, width: int) -> list[Path]:
+    """A PNG of each slide, `width` pixels wide, as out/slide-001.png and so on."""
+    with TemporaryDirectory(prefix="deercast-", ignore_cleanup_errors=True) as scratch:
+        copy = Path(scratch, "deck.pptx")
+        copy.write_bytes(read_bytes(pptx))
+        pdf = _to_pdf(copy, pptx.name).read_bytes()
+    paths = []
+    with LOCK, pypdfium2.PdfDocument(pdf) as document:
+        for number, page in enumerate(document, 1):
+            picture = io.BytesIO()
+            page.render(scale=(width - 0.5) / page.get_width()).to_pil().save(picture, "PNG", compress_level=1)
+            paths.append(out / f"slide-{number:03}.png")
+            write_atomically(paths[-1], picture.getvalue())
+    return paths
+
+
+def _to_pdf(pptx: Path, name: str) -> Path:
+    program = require_libreoffice()
     # With a profile of its own, it neither waits for nor hands the job to another LibreOffice that is running.
     profile = f"-env:UserInstallation={(pptx.parent / 'profile').resolve().as_uri()}"
     target = f"pdf:impress_pdf_Export:{json.dumps(PDF_OPTIONS)}"

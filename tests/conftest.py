@@ -22,6 +22,8 @@ def isolated_environment(tmp_path, monkeypatch):
     os.environ["DEERCAST_CACHE"] = str(tmp_path / "cache")
     os.environ["DEERCAST_EDGE_URL"] = "ws://127.0.0.1:1/v1?TrustedClientToken=x"
     os.environ["DEERCAST_SEARCH"] = "none"
+    for name in ("PREFERENCES", "SKILLS", "MCP_CONFIG"):
+        os.environ[f"DEERCAST_{name}"] = str(tmp_path / "config" / name.lower())
     monkeypatch.chdir(tmp_path)
     yield
     os.environ.clear()

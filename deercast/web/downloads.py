@@ -1,5 +1,6 @@
 """The routes that give out a run's files, its bundles, its slides' pictures and the feed."""
 
+import json
 import zipfile
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -15,6 +16,7 @@ from deercast.web.library import PUBLIC_FILES
 from deercast.web.pages import run_url, shareable_page
 from deercast.web.previews import slide_preview
 from deercast.web.routes import Folder, TheStudio, User
+from deercore.files import read_text
 from podcast.audio.cover import cover_jpeg
 from slides.outline_file import figure_file
 
@@ -29,6 +31,7 @@ MEDIA_TYPES = {
     ".jpeg": "image/jpeg",
     ".png": "image/png",
 }
+SOURCES_FILE = "sources.json"
 CHUNK_BYTES = 1 << 16
 # Files are remade under the same name, and are one user's.
 NOT_KEPT = {"Cache-Control": "private, no-cache"}
@@ -38,10 +41,12 @@ router = APIRouter(tags=["Files"])
 
 @router.get("/api/runs/{run_id}/files/{name:path}", response_class=FileResponse)
 @router.head("/api/runs/{run_id}/files/{name:path}", include_in_schema=False)
-async def get_file(folder: Folder, name: str) -> FileResponse:
+async def get_file(folder: Folder, name: str) -> Response:
     """One of the run's files, or a picture under figures/. Byte ranges work."""
     if name not in (*PUBLIC_FILES, *_figures(folder)) or not (path := figure_file(folder, name)):
         raise NotFound(f"This run has no {name}.", "The run's `files` lists what it has.")
+    if name == SOURCES_FILE:
+        return Response(_without_server_paths(path), media_type="application/json", headers=NOT_KEPT)
     return FileResponse(path, media_type=MEDIA_TYPES[path.suffix.lower()], headers=NOT_KEPT)
 
 
@@ -51,7 +56,9 @@ def get_bundle(folder: Folder) -> StreamingResponse:
     bundle = TemporaryFile()  # noqa: SIM115 (open until the response has been sent)
     with zipfile.ZipFile(bundle, "w") as archive:
         for name in (*PUBLIC_FILES, *_figures(folder)):
-            if path := figure_file(folder, name):
+            if (path := figure_file(folder, name)) and name == SOURCES_FILE:
+                archive.writestr(f"{folder.name}/{name}", _without_server_paths(path))
+            elif path:
                 archive.write(path, f"{folder.name}/{name}")
     bundle.seek(0)
     chunks = iter(lambda: bundle.read(CHUNK_BYTES), b"")
@@ -92,6 +99,15 @@ def get_feed(request: Request, studio: TheStudio, user: User) -> Response:
 @router.api_route("/feed-cover.jpg", methods=["GET", "HEAD"], include_in_schema=False)
 def get_feed_cover(studio: TheStudio, user: User) -> Response:
     return Response(cover_jpeg(show_of(find_episodes(studio.site.home(user))), None), media_type="image/jpeg")
+
+
+def _without_server_paths(sources: Path) -> str:
+    """sources.json, with each of the user's documents named by its file name alone."""
+    data = json.loads(read_text(sources))
+    for source in data["sources"]:
+        if Path(source["location"]).is_absolute():
+            source["location"] = Path(source["location"]).name
+    return json.dumps(data, ensure_ascii=False, indent=2)
 
 
 def _figures(folder: Path) -> list[str]:

@@ -12,8 +12,7 @@ from deercore.errors import UsageError
 from deercore.loopback import is_loopback
 from deercore.options import EngineName, Options
 from deercore.settings import EnvSettings
-from research.settings import ResearchSettings
-from research.sources.mcp_config import read_servers
+from research.sources.setup import offered_sources
 
 ACCOUNTS_FOLDER = "accounts"
 # It becomes a folder's name, on file systems that ignore case too.
@@ -62,7 +61,7 @@ class Site:
         return list(dict.fromkeys(filter(None, map(str.strip, names))))
 
     def mcp_servers(self) -> list[str]:
-        return list(read_servers(ResearchSettings.load().deercast_mcp_config))
+        return list(offered_sources().mcp)
 
     def options(self, chosen: dict[str, Any]) -> Options:
         """A user's choices, under the operator's."""

@@ -12,7 +12,6 @@ import numpy as np
 
 from deercast.web.studio import Studio
 from deercore.errors import InputError
-from deercore.language import detect_language
 from deercore.run import Run
 from deercore.run_folder import RunFolder
 from deercore.text import clean
@@ -20,6 +19,7 @@ from podcast.audio.level import as_frame, filtered
 from podcast.pcm import FULL_SCALE, Clip
 from podcast.script import HOSTS, Host
 from podcast.speech.speaker import open_speaker
+from research.language import guess_language
 
 Encoding = Literal["mp3", "wav", "pcm", "ogg_opus"]
 
@@ -48,16 +48,11 @@ async def speak_text(
     options = studio.site.options({} if is_hint else {"male_voice": voice, "female_voice": voice})
     with studio.jobs.place_in_queue(), TemporaryDirectory(prefix="deercast-") as scratch:
         run = Run(options, RunFolder(Path(scratch)), gate=studio.jobs.gate)
-        async with open_speaker(run, await asyncio.to_thread(_language, text)) as speaker:
+        async with open_speaker(run, await asyncio.to_thread(guess_language, text)) as speaker:
             await speaker.prepare(text, host)
             clip = await speaker.clip(text, host)
         await asyncio.to_thread(run.cache.trim)
     return await asyncio.to_thread(_encoded, clip, encoding, speed, volume, pitch)
-
-
-def _language(text: str) -> str:
-    # A few plain words are too little to tell languages apart by.
-    return "en" if text.isascii() and len(text.split()) < 6 else detect_language(text)
 
 
 def _encoded(clip: Clip, encoding: Encoding, speed: float, volume: float, pitch: float) -> bytes:

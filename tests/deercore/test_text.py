@@ -13,6 +13,11 @@ def test_splitting_into_sentences_loses_nothing(text, language):
     assert "".join("".join(sentences(text, language)).split()) == "".join(text.split())
 
 
+def test_a_chinese_sentence_ends_before_a_digit_but_not_inside_a_quotation():
+    text = "正在提高。[1]2021年出台。iPhone 称“好。3 个”也行！"
+    assert sentences(text, "zh") == ["正在提高。[1]", "2021年出台。", "iPhone 称“好。3 个”也行！"]
+
+
 def test_cleaning_leaves_one_printable_line():
     assert clean(" a\r\nb\x00 \uffff c\ud800\u200b ") == "a b c"
 
@@ -34,6 +39,8 @@ def test_language_is_that_of_most_of_the_text(text, language):
     assert detect_language(text) == language
 
 
-@pytest.mark.parametrize("text", ["Approved? □ ☑ yes", "Sales at 比亚迪 rose. " + "The harbour was busy all year. " * 30])
+@pytest.mark.parametrize(
+    "text", ["Approved? □ ☑ yes", "Sales at 比亚迪 rose. " + "The harbour was busy all year. " * 30]
+)
 def test_utf8_that_is_mostly_ascii_stays_utf8(text):
     assert decode(text.encode(), "report.md") == text

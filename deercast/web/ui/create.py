@@ -34,7 +34,7 @@ class CreateTab:
             self._lay_out_other_choices()
         self._problem = panel(visible=False)
         with gr.Row():
-            self._start = gr.Button(page.t["start"], variant="primary", scale=3)
+            self._start = gr.Button(page.t["start"], variant="primary", scale=3, min_width=280)
             self._sample = gr.Button(page.t["sample"], scale=1)
         self._privacy = panel(privacy_note(page, None))
 
@@ -69,7 +69,7 @@ class CreateTab:
 
     def _lay_out_inputs(self) -> None:
         t, site, order = self._page.t, self._page.studio.site, self._order
-        with gr.Tabs():
+        with gr.Tabs(elem_classes="dc-ways"):
             tabs = {way: gr.Tab(t[f"from_{way}"]) for way in WAYS}
         with tabs["files"]:
             self._files = gr.File(label=t["files_label"], file_count="multiple", height=190, elem_id="reports")

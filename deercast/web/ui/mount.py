@@ -41,7 +41,7 @@ def mount_studio(app: FastAPI, studio: Studio) -> None:
             theme=THEME,
             head=f"<style>{static('run.css')}{static('studio.css')}</style><script>{static('player.js')}</script>"
             + (TO_CHINESE if language == "en" else ""),
-            favicon_path=str(ICON),
+            favicon_path=str(ICON) if path == "/" else None,
             footer_links=[],
             max_file_size=studio.site.max_upload_bytes,
             show_error=False,

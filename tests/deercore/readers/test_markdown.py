@@ -138,7 +138,7 @@ def test_a_section_about_sources_is_content():
 
 def test_what_is_not_content_is_never_told():
     report = read(
-        "\ufeff# Apples\n\nBy Ann Example and Bo Example\n\n2024-05-01\n\n## Contents\n\n1. Sales\n\n## Sales\n\n"
+        "# Apples\n\nBy Ann Example and Bo Example\n\n2024-05-01\n\n## Contents\n\n1. Sales\n\n## Sales\n\n"
         f"Let me search for the latest sales.\n\n{PROSE}\n\nKeywords: apples\n\nWas it audited\n\n□Yes ☑No\n\n"
         "## Acknowledgements\n\nThanks to all.\n"
     )

@@ -13,7 +13,7 @@ from slides.charts.amounts import axis_for
 from slides.charts.findings import change_finding, series_findings
 from slides.outline import Chart, Series
 from slides.phrases import Phrases
-from slides.writers.phrasing import length
+from slides.writers.phrasing import TITLE, length
 
 AUTHOR_AND_YEAR = re.compile(r" \([A-Z][^()]*,? (?:19|20)\d\d[a-z]?\)")
 MOST_BARS = 12
@@ -128,7 +128,13 @@ def _chart_title(group: list[tables.Series], subject: str, words: Phrases) -> st
         and length(name) <= 16
     ):
         return subject
-    return both if length(name) <= 10 and 20 < length(subject) <= LONGEST_LABEL else name
+    return (
+        both
+        if len(name) <= (14 if name.isascii() else 3)
+        and 20 < length(subject) <= TITLE
+        and name.casefold() not in subject.casefold()
+        else name
+    )
 
 
 def _by_period(columns: list[Plotted], facts: TableFacts) -> list[Plotted]:

@@ -81,9 +81,13 @@ def closing_lines(material: Material) -> list[Line]:
     if len(lines) >= TAKEAWAYS - 1:
         return lines
     chapters: dict[str, list[Line]] = {}
-    # A short report needs its lines for its slides.
+    # A short section needs its lines for its slide, and a list would be left with a gap.
     for stretch in filter(lambda stretch: len(stretch.lines) > PROSE_POINTS, material.stretches):
-        found = [replace(line, score=_finality(material, stretch, line)) for line in _verdicts(material, stretch)]
+        found = [
+            replace(line, score=_finality(material, stretch, line))
+            for line in _verdicts(material, stretch)
+            if line.block_id not in stretch.lists
+        ]
         chapters.setdefault(stretch.chapter, []).extend(found)
     ranked = [sorted(each, key=lambda line: -line.score)[:TAKEAWAYS] for each in chapters.values()]
     others = [replace(line, score=line.score * 0.85**rank) for each in ranked for rank, line in enumerate(each)]
@@ -97,8 +101,6 @@ def _finality(material: Material, stretch: Stretch, line: Line) -> float:
         (material.cues.find("discussion_heading", stretch.chapter) or (is_late and not stretch.chapter), 1.2),
         (line.terms & material.terms(material.report.title), 1.25),
         (stretch.heading == stretch.chapter, 1.1),
-        # Its list would have a gap.
-        (line.label, 0.6),
         (len(re.findall(r"\d[\d.,]*", line.text)) > 2, 0.7),
         (material.grammar.find("definition", line.text), 0.7),
     ]
@@ -136,7 +138,7 @@ def _verdicts(material: Material, stretch: Stretch) -> list[Line]:
         and not material.phraser.is_personal(line.text)
         and not (line.label and not material.terms(line.label) & line.terms)
         and not material.phraser.leans(line.text)
-        and not any(material.grammar.find(cue, line.text) for cue in ("procedure", "about_report"))
+        and not any(material.grammar.find(cue, line.text) for cue in ("procedure", "about_report", "imperative"))
     ]
 
 

@@ -163,6 +163,9 @@ def _is_headline(material: Material, figure: Quantity, text: str) -> bool:
         return False
     if figure.kind != "number" or figure.scale > 1:
         return True
+    if re.fullmatch(r"(?:19|20)\d\d|\d+\+", figure.text) and material.report.language not in UNSPACED:
+        # A year, or an age band.
+        return False
     return figure.value >= SMALLEST_COUNT and bool(figure.unit or material.cues.find("counted", text[figure.end :]))
 
 

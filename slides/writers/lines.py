@@ -102,7 +102,7 @@ def from_sentence(known: Statement, phraser: Phraser) -> Line | None:
 def _telling(text: str, phraser: Phraser) -> float:
     """A slide wants results even more than a conversation does."""
     gains = {"finding": 1.12, "figure": 1.12, "contrast": 1.12, "procedure": 0.7}
-    routine = 0.7 if phraser.cues.find("routine", text) else 1
+    routine = 0.5 if phraser.cues.find("routine", text) else 1
     return routine * math.prod(gain for cue, gain in gains.items() if phraser.grammar.find(cue, text))
 
 
@@ -153,7 +153,13 @@ def split_label(text: str, phraser: Phraser) -> tuple[str, str]:
         written = text[: end.start()]
         label = heading(written, phraser.grammar)
         is_name = not re.search(r"[。，；;]|\. ", written) and not phraser.grammar.find("not_label", label)
-        if label and is_name and length(label) <= LONGEST_LABEL and not VERBATIM.search(written):
+        if (
+            label
+            and is_name
+            and not phraser.cues.find("chatter", label)
+            and length(label) <= LONGEST_LABEL
+            and not VERBATIM.search(written)
+        ):
             return label, text[end.end() :].strip()
     return "", text
 

@@ -56,11 +56,7 @@ def overview_offers(material: Material) -> Iterator[Offer]:
         for pair in pairwise(branches):
             if _are_rivals(material, pair[0].name, pair[1].name):
                 yield partial(_side_by_side, material, name, pair, 1.35)
-            elif (
-                len(branches) == 2
-                and pair[0].stretches[0].chapter == pair[1].stretches[0].chapter
-                and not any(material.is_plain(each.name) or each.stretches[0].heading != each.name for each in pair)
-            ):
+            elif len(branches) == 2 and _are_two_columns(material, pair):
                 yield partial(_side_by_side, material, name, pair, 0.9)
         if name and len({branch.stretches[0].chapter for branch in branches}) == 1:
             groups = list(_groups(material, branches))
@@ -102,6 +98,15 @@ def _are_rivals(material: Material, first: str, second: str) -> bool:
     return sides == [(True, False), (False, True)]
 
 
+def _are_two_columns(material: Material, pair: tuple[Branch, Branch]) -> bool:
+    """Two sections of prose that make up one chapter. One with a list makes a slide of its own."""
+    firsts = [branch.stretches[0] for branch in pair]
+    are_prose = all(each.heading == branch.name and not each.lists for each, branch in zip(firsts, pair, strict=True))
+    return (
+        are_prose and firsts[0].chapter == firsts[1].chapter and not any(material.is_plain(each.name) for each in pair)
+    )
+
+
 def _side_by_side(material: Material, name: str, pair: tuple[Branch, Branch], worth: float, said: Said) -> Draft | None:
     sides = [best_lines(branch.unsaid(said), 3, SLIDE_LENGTH * 0.65) for branch in pair]
     if min(map(len, sides)) < 2:
@@ -120,9 +125,14 @@ def _overview(material: Material, parent: Branch, branches: list[Branch], said: 
         (branch, line) for branch in branches if branch.name not in said and (line := _gist(material, branch, said))
     ]
     lines = said.unsaid([replace(line, label=branch.name) for branch, line in told])
-    claim = best_claim(material, parent.unsaid(said), parent.name, said)
+    subject = material.terms(parent.name)
+    claim = best_claim(
+        material,
+        [line for line in parent.unsaid(said) if len(line.terms & subject) > (len(subject) > 2)],
+        parent.name,
+        said,
+    )
     if not claim and not branches[0].stage:
-        subject = material.terms(parent.name)
         spare = [
             line for branch, _ in told for line in branch.unsaid(said) if len(line.terms & subject) > len(subject) / 2
         ]
@@ -164,7 +174,8 @@ def _gist(material: Material, branch: Branch, said: Said) -> Line | None:
     lines = [
         line
         for line in branch.unsaid(said)
-        if (line.claim or not line.label or branch.stage) and not material.phraser.leans(line.text)
+        if (branch.stage or line.claim or (not line.label and material.phraser.is_sentence(line.text)))
+        and not material.phraser.leans(line.text)
     ]
 
     for items in branch.stretches[0].lists.values():

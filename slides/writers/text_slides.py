@@ -124,6 +124,8 @@ def list_slide(material: Material, stretch: Stretch, block_id: str, items: list[
     else:
         brief = all(length(line.text) <= POINT / 2 for line in lines)
         lines = best_lines(lines, MOST_POINTS + brief)
+        if not all(line.label for line in lines):
+            lines = [_unlabelled(material, line) for line in lines]
         slide = BulletsSlide(title=title, points=[line.point() for line in lines])
         merit = fullness(lines) * (1.1 if all(line.label for line in lines) else 1)
     slide.kicker = name

@@ -120,3 +120,11 @@ async def test_a_figure_stands_where_the_text_refers_to_it(make_run, tmp_path):
 async def test_another_language_needs_a_model(make_run):
     with pytest.raises(UsageError, match="need a chat model"):
         await deck_of(make_run(language="de"))
+
+
+async def test_years_and_age_bands_are_no_key_figures(make_run):
+    text = (
+        "# Census\n\n## Detail\n\nThe census of 2019 breaks the totals down by town and by trade. "
+        "Detailed 85+ tables can require an estimate for the smallest towns. Rural towns have lost their schools.\n"
+    )
+    assert not of_kind(await deck_of(make_run(slides=6), text), "key_figures")

@@ -70,6 +70,8 @@ def read_turns(reply: str, desk: Desk, first: Host, verbatim: Container[str] = (
 def read_line(reply: str, desk: Desk) -> str:
     """A reply that should be one line, without the label or the preamble that a model may give it."""
     rows = [row for row in map(str.strip, TAG.sub("", reply).splitlines()) if row and not row.endswith((":", "："))]
+    # A small model may recite the note that it was given before it answers.
+    rows = [row for row in rows if not row.startswith("Note:")] or rows
     if not rows:
         return ""
     labelled = LABELLED.fullmatch(rows[0])

@@ -1,7 +1,7 @@
 import pytest
 
 from podcast.writers.model.desk import Desk
-from podcast.writers.model.dialogue import read_turns, with_names_exchanged
+from podcast.writers.model.dialogue import read_line, read_turns, with_names_exchanged
 
 
 @pytest.fixture
@@ -52,3 +52,16 @@ def test_prices_and_comparisons_are_speech(make_desk):
 def test_a_line_that_changes_host_addresses_the_other(make_desk):
     desk = make_desk(male_name="Mark", female_name="Lin")
     assert with_names_exchanged("Well, Mark, what did Mark Twain say?", desk) == "Well, Lin, what did Mark Twain say?"
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        '"So, it rained."',
+        "<material>\nSo, it rained.\n</material>",
+        "Note: Precipitation occurred.\nSpoken: So, it rained.\n\nNote: Snow fell.",
+        "Here is the spoken version:\n\nFriendly Host: So, it rained.\nCo-Host: Did it?",
+    ],
+)
+def test_one_line_is_read_as_small_models_write_it(make_desk, reply):
+    assert read_line(reply, make_desk()) == "So, it rained."

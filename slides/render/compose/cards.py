@@ -21,7 +21,7 @@ def cards(page: Page, steps: list[Step], stacked: bool = False) -> Page:
         return page
     area = page.area
     boxes = (
-        area.band(110 * len(steps), above=0.3).rows(len(steps), 14)
+        area.band(140 * len(steps), above=0.3).rows(len(steps), 14)
         if stacked
         else grid(area, len(steps), NARROWEST_CARD)
     )

@@ -85,9 +85,9 @@ class Page:
             box = slot.room
         block = largest(sizes, build, box.inset(*inset))
         width = box.inset(*inset).width
-        smaller = build(max(block[0].size - 2, least))
-        if line_count(smaller[0], width) < line_count(block[0], width):
-            block = smaller  # Not a line for one last word.
+        # Slightly smaller type is better than a line for one last word.
+        nearly = [build(max(block[0].size - step, least)) for step in (0, 2, 4)]
+        block = min(nearly[: 2 + (block[0].size > 26)], key=lambda each: line_count(each[0], width))
         if block[0].size < min(COMFORTABLE_TITLE, start) or not _holds(block, box.inset(*inset)):
             inset = (inset[0], 0, inset[2], 0)
             block = largest([size for size in sizes if size <= 28] or sizes, build, slot.room.inset(*inset))

@@ -61,6 +61,9 @@ class Backdrop:
         if clear.all():
             return box
         middle = int((like.top + like.height / 2) / POINTS_PER_PIXEL) - top if like else None
+        if like and (np.abs(self._window(like)[2] - ground) < ARTWORK_DIFFERENCE).all():
+            # A box that is clear as it stands keeps its width.
+            clear &= clear.all(axis=1, keepdims=True)
         x, y, width, height = _largest_rectangle(clear, middle)
         return box.common(Box(*(POINTS_PER_PIXEL * side for side in (left + x, top + y, width, height))))
 
@@ -93,7 +96,8 @@ class Backdrop:
                 self._paint_shape(shape, part, [[inside(x, y) for x, y in path] for path in _paths(shape)])
 
     def _paint_shape(self, shape: Any, part: Any, paths: list[list[tuple[float, float]]]) -> None:
-        fill = first(find(shape, "p:spPr"), FILLS, first([shape], "p:blipFill | p:style/a:fillRef[@idx!='0']"))
+        own = first(find(shape, "p:spPr"), FILLS, first([shape], "p:style/a:fillRef[@idx!='0']"))
+        fill = first([shape], "p:blipFill", own)
         if fill is not None and tag(fill) == "grpFill":
             fill = first(find(shape, "ancestor::p:grpSp/p:grpSpPr")[::-1], "a:solidFill | a:gradFill")
         line = first(find(shape, "p:spPr/a:ln"), FILLS, first([shape], "p:style/a:lnRef[@idx!='0']"))

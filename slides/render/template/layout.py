@@ -95,7 +95,7 @@ class Layout:
             name=self.source.name,
             master=self.place[0],
             layout=self.place[1],
-            title=replace(self.finished(title), room=self._room(title.box, neighbours)),
+            title=replace(self.finished(title), room=self.room(title.box, neighbours)),
             bodies=tuple(map(self.finished, bodies)),
             area=area,
             palette=self.theme.scheme.palette(self.backdrop.colour(area)),
@@ -138,7 +138,7 @@ class Layout:
             slot,
             inset=(left, top, right, bottom),
             anchor=first(frames, "@anchor", "t"),
-            align=first(levels, "@algn", "l"),
+            align="ctr" if first(frames, "@anchorCtr") in ("1", "true") else first(levels, "@algn", "l"),
             size=int(first(fonts, "@sz", 3200 if style == "title" else 1800)) * points,
             bold=first(fonts, "@b") in ("1", "true"),
             leading=fraction(first(levels, "a:lnSpc/a:spcPct/@val", "100%")),
@@ -164,7 +164,7 @@ class Layout:
         nearest = min(map(Colour, NEUTRALS), key=lambda neutral: contrast(self.theme.scheme.rgb(neutral), rgb))
         return self.theme.scheme.readable(nearest, behind, least=least)
 
-    def _room(self, box: Box, neighbours: list[Box]) -> Box:
+    def room(self, box: Box, neighbours: list[Box]) -> Box:
         """The box, grown up and down over its own background."""
         reach = Box.between(box.left, max(box.top - 2 * box.height, 2), box.right, box.bottom + 2 * box.height)
         reach = reach.common(self.slide)

@@ -168,4 +168,10 @@ def _opening_stage(layout: Layout) -> Stage:
         :2
     ]
     below = Box.between(title.box.left, title.box.bottom + GAP, title.box.right, title.box.bottom + 90)
+    for index, line in enumerate(lines):
+        # A line may grow downwards only: the room above it is the title's.
+        others = [slot.box for slot in (title, *lines, *layout.furniture.values()) if slot is not line]
+        room = layout.room(line.box, others)
+        if room.bottom > line.box.bottom:
+            lines[index] = replace(line, room=room.inset(top=max(line.box.top - room.top, 0)))
     return layout.stage(title, lines[0].box if lines else below.common(slide.inset(bottom=20)), lines)

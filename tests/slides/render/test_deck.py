@@ -57,6 +57,12 @@ def test_a_theme_has_enough_contrast(make_deck, theme):
         assert [slot.ink for slot in slots if slot.ink] == [], "a placeholder's own colour had to be overruled"
 
 
+@pytest.mark.parametrize("theme", THEMES)
+def test_the_cover_keeps_its_left_edge(make_deck, every_kind, theme):
+    cover = make_deck(every_kind.slides[0], theme=theme).slides[0]
+    assert [box(shape)[0] + shape.text_frame.margin_left for shape in cover.shapes] == [56, 56, 56]
+
+
 def test_an_unknown_theme_is_refused_with_the_list():
     with pytest.raises(UsageError, match="light, dark, academic"):
         load_design("neon")

@@ -92,6 +92,16 @@ def test_content_keeps_clear_of_a_logo_on_the_master(make_deck, source, save):
     assert box(table)[0] > 120
 
 
+def test_a_long_cover_title_grows_clear_of_a_picture(make_deck, source, save):
+    layout, data = source.slide_layouts[0], io.BytesIO()
+    Image.new("RGB", (10, 10), "navy").save(data, "PNG")
+    _, relation = layout.part.get_or_add_image_part(data)
+    logo = layout.shapes._spTree.add_pic(90, "Logo", "", relation, Pt(20), Pt(20), Pt(200), Pt(130))
+    logo.spPr.append(element("<a:noFill/>"))
+    title = make_deck({"kind": "cover", "title": "A title of many words " * 12}, template=save()).slides[0].shapes.title
+    assert 150 <= box(title)[1] < box(layout.placeholders[0])[1]
+
+
 def test_text_turns_light_on_a_dark_picture(make_deck, source, save):
     set_background(source, Image.new("RGB", (72, 54), (10, 20, 50)))
     slide = make_deck(POINTS, template=save()).slides[0]

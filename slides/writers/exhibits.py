@@ -105,7 +105,7 @@ def _figure(material: Material, stretch: Stretch, figure: Figure, path: str, sai
     context = context_of(material, stretch, figure)
     lines = said.unsaid(context.lines)
     claim = best_claim(material, lines, context.name, said)
-    name = context.name if 0 < length(context.name) <= TITLE else context.home.heading
+    name = context.name if 0 < length(context.name) <= TITLE else context.home.heading or material.report.title
     title, worth = titled(claim, name, material, said)
     if path in said or not title:
         return None
@@ -130,7 +130,7 @@ def _listing(material: Material, stretch: Stretch, block: Code | Formula, said: 
     context = context_of(material, stretch, block)
     lines = said.unsaid(context.lines)
     claim = best_claim(material, lines, stretch.heading, said)
-    title, worth = titled(claim, stretch.heading, material, said)
+    title, worth = titled(claim, stretch.heading or material.report.title, material, said)
     rows = len(block.text.strip().splitlines())
     if block.id in said or not title or (isinstance(block, Code) and rows > MOST_CODE_LINES * 2):
         return None

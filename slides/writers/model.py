@@ -56,6 +56,8 @@ class ModelWriter:
                 self._readers[block_id].append(draft)
         fields = [EVERYTHING if draft.slide.kind in FRAME_KINDS else self._kept_fields(draft) for draft in plan]
         slides = await self._translated([(draft.slide, each) for draft, each in zip(plan, fields, strict=True)])
+        if not (self._translator or self._material.words.is_own):
+            slides = await self._with_own_words(slides)
         return [replace(draft, slide=slide) for draft, slide in zip(plan, slides, strict=True)]
 
     async def write(self, draft: Draft) -> Slide:
@@ -102,6 +104,22 @@ class ModelWriter:
                 f"{self._chat.model} could not put the slides into {LANGUAGE_NAMES[self._language]}.",
                 "Run the command again, name a stronger model, or leave out --language.",
             ) from error
+
+    async def _with_own_words(self, slides: list[Slide]) -> list[Slide]:
+        """For a language with no phrases file, the model puts the deck's English words into it."""
+        fields = {
+            "agenda": {"title", "notes"},
+            "takeaways": {"title"},
+            "sources": {"title", "notes"},
+            "cover": {"notes"},
+            "section": {"kicker", "notes"},
+        }
+        wanted = [(slide, frozenset({"footnote", *fields.get(slide.kind, ())})) for slide in slides]
+        try:
+            return await Translator(self._chat, self._material.report, self._language).translate(wanted)
+        except (UnusableReply, PromptTooLong):
+            self._run.warn("outline", "The model could not translate the deck's own headings, so they are in English.")
+            return slides
 
     def _forms(self, draft: Draft) -> list[Form]:
         """The forms that its matter allows."""

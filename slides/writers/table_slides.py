@@ -99,6 +99,8 @@ class TableSlides:
             return None
         lines = said.unsaid(self.context.lines)
         findings = [finding for finding in plot.findings if self._key(finding) not in said]
+        # An English sentence does not belong on a slide in a language that has no phrases.
+        findings = findings if self.material.words.is_own else []
         names = self.material.terms(" ".join([*plot.chart.categories, *(series.name for series in plot.chart.series)]))
         remarks = [line for line in lines if line.claim and len(line.terms & names) > 1 and len(plot.chart.series) > 1]
         remarks.sort(key=lambda line: -line.score)
@@ -106,7 +108,7 @@ class TableSlides:
         claim = next(iter([*(line for line in lines if self._quotes(line.claim, plot)), *remarks]), None)
         title = claim.claim if claim else next((each for each in findings if length(each) <= LONGEST_TITLE), "")
         if not title:
-            title, plot = plot.chart.title, replace(plot, merit=plot.merit * 0.6)
+            title, plot = plot.chart.title, replace(plot, merit=plot.merit * (0.6 if self.material.words.is_own else 1))
         remark = next((line for line in remarks if line is not claim), None)
         if not remark and findings in ([], [title]):
             remark = best_claim(self.material, [line for line in lines if line is not claim], "", said)

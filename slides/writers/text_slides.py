@@ -227,7 +227,6 @@ def verbatim_slide(material: Material, stretch: Stretch, said: Said) -> Draft | 
     lines = [
         Line(text, text, block.id, 1, material.terms(text))
         for block in stretch.blocks
-        if isinstance(block, Paragraph | ListBlock)
         for row in block.text.splitlines()
         for text in split_sentences(showable(row), language)
     ]

@@ -11,7 +11,7 @@ from deercore.report_store import save_report
 from slides.checks import shown_text
 from slides.make import make_deck
 from slides.outline_file import read_outline
-from tests.slides.story.decks import FERRIES, deck_of, of_kind
+from tests.slides.story.decks import FERRIES, deck_of, of_kind, table
 
 TREES = ["oak", "elm", "ash", "yew", "fir", "birch", "maple", "cedar", "larch", "alder", "hazel", "rowan"]
 
@@ -120,6 +120,15 @@ async def test_a_figure_stands_where_the_text_refers_to_it(make_run, tmp_path):
 async def test_another_language_needs_a_model(make_run):
     with pytest.raises(UsageError, match="need a chat model"):
         await deck_of(make_run(language="de"))
+
+
+async def test_a_language_with_no_phrases_gets_no_english_findings(make_run):
+    text = "# Отчёт о продажах компании\n\n## Итоги работы за четыре года\n\n"
+    outline = await deck_of(
+        make_run(), text + table("Год | Выручка", "2020 | 15", "2021 | 25", "2022 | 35", "2023 | 45")
+    )
+    assert "Выручка" in of_kind(outline, "chart")[0].title
+    assert "rises" not in shown_text(of_kind(outline, "chart")[0], "ru")
 
 
 async def test_years_and_age_bands_are_no_key_figures(make_run):

@@ -6,8 +6,8 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from deercore.chat import BadReply, PromptTooLong, UnusableReply
-from deercore.errors import DeercastError, UsageError
+from deercore.chat import BadReply, PromptTooLong, UnusableReply, require_chat
+from deercore.errors import DeercastError
 from deercore.limits import MAX_SLIDES
 from deercore.report import Report
 from deercore.run import Run
@@ -35,10 +35,9 @@ class Edits(BaseModel):
 
 
 async def revise_outline(run: Run, report: Report, outline: Outline, instruction: str) -> Outline:
-    if not run.chat:
-        raise UsageError("Revising by instruction needs a chat model.", "Set one up with `deercast init`.")
+    chat = require_chat(run)
     slides = outline.slides
-    rewriter = SlideRewriter(run, run.chat, report, outline.language)
+    rewriter = SlideRewriter(run, chat, report, outline.language)
     notes = SourceNotes(report, phrases_of(outline.language))
     listing = "\n".join(f"{number}. [{slide.kind}] {slide.title}" for number, slide in enumerate(slides, 1))
 
@@ -53,7 +52,7 @@ async def revise_outline(run: Run, report: Report, outline: Outline, instruction
         return notes.add_to(new if new.notes else new.model_copy(update={"notes": slide.notes}))
 
     try:
-        reply = await run.chat.ask_json(
+        reply = await chat.ask_json(
             PROMPTS.render("revise", slides=listing, instruction=instruction),
             Edits,
             role="plan",
@@ -64,7 +63,7 @@ async def revise_outline(run: Run, report: Report, outline: Outline, instruction
         new_slides = await gather_or_cancel(map(written, writing))
     except (UnusableReply, PromptTooLong) as error:
         raise DeercastError(
-            f"{run.chat.model} could not make that change, so the outline is as it was.",
+            f"{chat.model} could not make that change, so the outline is as it was.",
             "Name the slide and say what to change, or edit outline.json yourself.",
         ) from error
     return outline.model_copy(

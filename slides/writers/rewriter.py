@@ -1,12 +1,19 @@
 """Has a model write one slide from its passages, and holds what it writes against them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
-from deercore.chat import BadReply, Chat, PromptTooLong, UnusableReply, estimate_tokens, truncate_to_tokens
+from deercore.chat import (
+    BadReply,
+    Chat,
+    UnusableReply,
+    estimate_tokens,
+    truncate_to_tokens,
+    within_window,
+)
 from deercore.facts import Check, FactChecker, judge_claims
 from deercore.language import LANGUAGE_NAMES, detect_language
-from deercore.prompts import Prompts
+from deercore.prompts import Prompt, Prompts
 from deercore.report import Report, Table
 from deercore.run import Run
 from deercore.statements.grammar import grammar_of
@@ -18,7 +25,7 @@ from slides.phrases import phrases_of
 from slides.writers.draft import Draft
 from slides.writers.forms import Form, SlideBuilder
 from slides.writers.phrasing import Phraser
-from slides.writers.reply import read_reply
+from slides.writers.reply import Reply, read_reply
 
 PROMPTS = Prompts("slides")
 REPLY_TOKENS = 450
@@ -29,6 +36,9 @@ FEEDBACK_TOKENS = 150
 # A line with less than this share of its words in the report is the model's own invention.
 GROUNDED = 0.4
 WORDS_TO_DETECT = 15
+# In the prompt, what follows this is the form of the reply, which small models copy out.
+FORM_START = "before the colons:"
+SHORTEST_ECHO = 10
 
 FORMS: dict[str, Form] = {
     "bullets": "points",
@@ -59,48 +69,47 @@ class SlideRewriter:
 
     async def write(self, draft: Draft, form: Form, *, elsewhere: Sequence[str] = (), instruction: str = "") -> Slide:
         """Raises UnusableReply or PromptTooLong if the model gives nothing that can be shown."""
-        rejected: list[Check] = []
-        title = draft.slide.title
-        try:
-            try:
-                slide = await self._ask(draft, form, elsewhere, instruction, rejected)
-            except PromptTooLong:
-                # The server has shown how much room it really has.
-                slide = await self._ask(draft, form, elsewhere, instruction, rejected)
-            title = slide.title
-            return slide
-        finally:
-            self.findings[title] = rejected
+        shown = self._shown(draft.slide) if instruction or form == "exhibit" else ""
+        passages: dict[str, str] = {}
+        checks: list[Check] = []
 
-    async def _ask(
-        self, draft: Draft, form: Form, elsewhere: Sequence[str], instruction: str, checks: list[Check]
-    ) -> Slide:
-        render = partial(
-            PROMPTS.render,
-            "slide",
-            form=form,
-            language=self._language,
-            audience=self._options.audience,
-            focus=self._options.focus,
-            exhibit=draft.slide.kind.replace("_", " "),
-            shown=self._shown(draft.slide) if instruction or form == "exhibit" else "",
-            message=draft.message,
-            elsewhere=elsewhere,
-            instruction=instruction,
-        )
-        room = self._chat.prompt_budget(REPLY_TOKENS) - FEEDBACK_TOKENS - estimate_tokens(render(passages="").text)
-        passages = self._read(draft, min(room, PASSAGE_TOKENS), skip_tables=form == "exhibit")
-        prompt = render(passages=self._with_headings(passages))
-        before = draft.slide.model_copy(update={"sources": list(dict.fromkeys([*draft.slide.sources, *passages]))})
-        known = content_terms(f"{self._report.title} {prompt.user}", self._report.language)
-        # A presenter may ask for words of their own, and a translation shares none with its source.
-        is_free = bool(instruction) or self._language != self._report.language
-        builder = SlideBuilder(
-            self._phraser, partial(self._objection, before.sources, None if is_free else known, checks), not is_free
-        )
+        def build(room: int) -> Prompt:
+            nonlocal passages
+            passages = self._read(draft, min(room - FEEDBACK_TOKENS, PASSAGE_TOKENS), skip_tables=form == "exhibit")
+            return PROMPTS.render(
+                "slide",
+                passages=self._with_headings(passages),
+                form=form,
+                language=self._language,
+                audience=self._options.audience,
+                focus=self._options.focus,
+                exhibit=draft.slide.kind.replace("_", " "),
+                shown=shown,
+                message=draft.message,
+                elsewhere=elsewhere,
+                instruction=instruction,
+            )
 
+        async def ask(prompt: Prompt) -> Slide:
+            before = draft.slide.model_copy(update={"sources": list(dict.fromkeys([*draft.slide.sources, *passages]))})
+            matter = f"{self._report.title} {shown} {self._with_headings(passages)}"
+            # A presenter may ask for words of their own, and a translation shares none with its source.
+            is_free = bool(instruction) or self._language != self._report.language
+            known = None if is_free else content_terms(matter, self._language)
+            example = prompt.user.rpartition(FORM_START)[2].casefold()
+            builder = SlideBuilder(
+                self._phraser, partial(self._objection, before.sources, known, example, checks), not is_free
+            )
+            return await self._ask(prompt, form, partial(builder.build, form=form, before=before), checks)
+
+        self.findings[draft.slide.title] = checks
+        slide = await within_window(self._chat, build, ask, REPLY_TOKENS)
+        self.findings[slide.title] = self.findings.pop(draft.slide.title, checks)
+        return slide
+
+    async def _ask(self, prompt: Prompt, form: Form, make: Callable[[Reply], Slide], checks: list[Check]) -> Slide:
         def parse(text: str) -> Slide:
-            slide = builder.build(read_reply(text), form, before)
+            slide = make(read_reply(text))
             self._check_language(slide)
             return slide
 
@@ -124,7 +133,7 @@ class SlideRewriter:
             for block_id in dict.fromkeys([*draft.slide.sources, *draft.passages])
             if block_id in self._passages
         ]
-        share = room // max(len(draft.slide.sources), 1)
+        share = max(room, 0) // max(len(draft.slide.sources), 1)
         for block_id in wanted:
             block = self._passages[block_id].block
             # A model that sees the whole table writes of columns that the slide does not show.
@@ -143,7 +152,11 @@ class SlideRewriter:
             last = heading
         return "\n".join(rows) or self._report.title
 
-    def _objection(self, sources: list[str], known: frozenset[str] | None, rejected: list[Check], text: str) -> str:
+    def _objection(
+        self, sources: list[str], known: frozenset[str] | None, example: str, rejected: list[Check], text: str
+    ) -> str:
+        if len(text) > SHORTEST_ECHO and text.casefold() in example:
+            return f'"{text}" only describes the form. Write what the passages say in its place.'
         failed = [check for check in self._checker.check(text, sources, language=self._language) if not check.ok]
         rejected += [check.model_copy(update={"draft": text}) for check in failed]
         if failed:

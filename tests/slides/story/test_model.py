@@ -72,8 +72,9 @@ async def test_a_wrong_figure_is_sent_back_and_recorded(make_run):
     assert [check.draft for check in checks if not check.ok] == ["Every boat has 41 deckhands"]
 
 
-async def test_invented_and_repeated_points_are_dropped(make_run):
-    extra = "- Profit: shareholders expect generous dividends after the merger\n- Hulls: dry dock each spring\nNotes:"
+async def test_invented_repeated_and_echoed_points_are_dropped(make_run):
+    extra = "- Profit: shareholders expect generous dividends after the merger\n- Hulls: dry dock each spring\n"
+    extra += "- Point: a short phrase that supports the title\nNotes:"
     with chat_server(writing(lambda prompt: GOOD.replace("Notes:", extra))):
         slide = (await deck_of(make_run(), OPERATIONS)).slides[1]
     assert [point.heading for point in slide.points] == ["Crews", "Repairs", "Safety"]
@@ -85,6 +86,14 @@ async def test_the_builtin_slide_stands_in_and_the_run_says_so(make_run):
         slide = (await deck_of(run, OPERATIONS)).slides[1]
     assert (slide.writer, run.folder.record.model_share) == ("builtin", 0)
     assert any("no usable slide for “Operations”" in warning for warning in run.folder.record.warnings)
+
+
+async def test_a_topic_title_gives_way_to_the_models_own_finding(make_run):
+    reply = "Slide:\nTitle: Route Revenue\nTakeaway: The North route brings in the most revenue.\nNotes: North leads."
+    with chat_server(writing(lambda prompt: reply)):
+        [slide] = of_kind(await deck_of(make_run(), ROUTES), "chart")
+    assert slide.title == "The North route brings in the most revenue"
+    assert slide.takeaway.startswith("West follows")
 
 
 async def test_a_refused_key_is_an_error_not_a_change_of_writer(make_run):

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from deercore.chat import Chat
 from deercore.run import Run
 from research.journal import Journal
 from research.options import Depth, ResearchOptions
@@ -45,10 +46,18 @@ EFFORTS: dict[Depth, Effort] = {
 }  # fmt: skip
 # The evidence brief searches, then follows the leads in what it found.
 BRIEF_ROUNDS = 2
+# Enough for six sources, however many passages the best of them give.
+BRIEF_PASSAGES = 18
+# A model with no larger a window is usually small too: slow to read, and led astray by what is only near the point.
+SMALL_WINDOW = 8_192
 
 
-def effort_for(options: ResearchOptions, has_model: bool) -> Effort:
-    effort = EFFORTS[options.depth] if has_model else replace(EFFORTS[options.depth], max_rounds=BRIEF_ROUNDS)
+def effort_for(options: ResearchOptions, chat: Chat | None) -> Effort:
+    effort = EFFORTS[options.depth]
+    if not chat:
+        effort = replace(effort, max_rounds=BRIEF_ROUNDS, passages=max(effort.passages, BRIEF_PASSAGES))
+    elif chat.prompt_budget(0) <= SMALL_WINDOW:
+        effort = replace(effort, passages=effort.passages // 2)
     chosen = options.model_dump(include={"max_rounds", "max_searches", "max_tokens", "max_seconds"}, exclude_none=True)
     return replace(effort, **chosen)
 

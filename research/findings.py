@@ -42,7 +42,9 @@ class Finding(BaseModel):
 
     @property
     def for_prompt(self) -> str:
-        about = filter(None, [host_of(self.origin.location), self.origin.date, self.kind != "fact" and self.kind])
+        about = filter(
+            None, [host_of(self.origin.location), self.origin.date, "" if self.kind == "fact" else self.kind]
+        )
         source = f"{self.origin.title} ({', '.join(about)})".removesuffix(" ()")
         context = "" if self.excerpt.context == self.origin.title else self.excerpt.context
         return "\n".join(filter(None, [CITATION.sub("", source), CITATION.sub("", context), self.words]))

@@ -24,7 +24,7 @@ from research.writing.brief import write_brief
 from research.writing.draft import Part, in_order
 from research.writing.publish import no_evidence, publish, report_language
 
-SCOUTED_PASSAGES = 4
+SCOUTED_PASSAGES = 6
 # A script that answers every review with the same words must still come to an end.
 MOST_CHANGES = 8
 ACCEPTING = re.compile(
@@ -61,7 +61,8 @@ class Nodes:
         lines = [f"# {inquiry.question}", *(f"- {asked}" for asked in inquiry.asked), inquiry.answer]
         team.trail.save(files.QUESTION, "\n\n".join(filter(None, lines)) + "\n")
         await researcher.search(team, [inquiry.search_text], "scout")
-        return {"scouted": await researcher.read(team, inquiry, [], team.questions(inquiry), SCOUTED_PASSAGES, [])}
+        count = min(team.effort.passages, SCOUTED_PASSAGES)
+        return {"scouted": await researcher.read(team, inquiry, [], team.questions(inquiry), count, [])}
 
     async def plan(self, state: ResearchState) -> ResearchState:
         team, inquiry = self.team, state["inquiry"]
@@ -147,7 +148,7 @@ class Nodes:
         sections = in_order(state["sections"])
         overview = await gather_or_cancel(
             reporter.write(team, inquiry, part, findings, sections, [])
-            for part in reporter.plan_overview(team, inquiry, findings, state["conflicts"])
+            for part in reporter.plan_overview(team, inquiry, sections, findings, state["conflicts"])
         )
         parts = in_order([*sections, *overview])
         draft = assemble(parts, state["findings"], Frame(state["plan"].title, inquiry.language, inquiry.today))

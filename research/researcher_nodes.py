@@ -3,14 +3,13 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from deercore.text import clean
 from research.findings import distinct
 from research.members import researcher
 from research.state import ResearcherState
 from research.team import Team
 
 SHOWN_CHARACTERS = 200
-# Enough for six sources, however many passages the best of them give.
-BRIEF_PASSAGES = 18
 
 
 @dataclass
@@ -26,18 +25,14 @@ class ResearcherNodes:
         return {"round": number, "queries": queries, "calls": calls, "searched": state.get("searched", []) + queries}
 
     async def read(self, state: ResearcherState) -> ResearcherState:
-        team, step, seen = self.team, state["step"], state.get("seen", [])
+        team, inquiry, step = self.team, state["inquiry"], state["step"]
+        count, seen = team.effort.passages, state.get("seen", [])
         if not team.run.chat:
             # The brief is ranked as a whole, so that the second round can complete a chain from the first.
-            questions = team.questions(state["inquiry"])
-            count = max(team.effort.passages, BRIEF_PASSAGES)
-            return {"passages": await researcher.read(team, state["inquiry"], state["searched"], questions, count, [])}
-        first_round = state["round"] == 1
-        questions = [step.question, *(step.queries if first_round else state["queries"])]
-        count = team.effort.passages
-        found = await researcher.read(
-            team, state["inquiry"], state["queries"], questions, count + len(seen), state["calls"]
-        )
+            questions = team.questions(inquiry)
+            return {"passages": await researcher.read(team, inquiry, state["searched"], questions, count, [])}
+        questions = [step.question, *(step.queries if state["round"] == 1 else state["queries"])]
+        found = await researcher.read(team, inquiry, state["queries"], questions, count + len(seen), state["calls"])
         passages = [passage for passage in found if passage.id not in seen][:count]
         return {"passages": passages, "seen": seen + [passage.id for passage in passages]}
 
@@ -54,7 +49,7 @@ class ResearcherNodes:
         team = self.team
         if state["queries"] and state["round"] >= team.effort.max_rounds:
             # One round is all that a quick run sets out to do.
-            if team.options.max_rounds or team.effort.max_rounds > 1:
+            if team.is_thorough:
                 team.budget.note_spent("rounds")
             return "hand_back"
         return "search" if state["queries"] and team.budget.allows_more() else "hand_back"
@@ -63,9 +58,7 @@ class ResearcherNodes:
         step = state["step"]
         findings = [finding.model_copy(update={"step": step.id}) for finding in state.get("noted", [])]
         for finding in (finding for finding in findings if finding.central):
-            if finding.lead:
-                self.team.trail.step("source", f"{finding.lead} → {finding.origin.title}", finding.origin.shown)
-            self.team.trail.step("finding", _short(finding.words), finding.origin.shown)
+            self.team.trail.step("finding", _short(clean(finding.words)), finding.origin.shown)
         self.team.trail.todo(step, "done" if findings else "failed")
         return {"findings": findings}
 

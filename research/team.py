@@ -37,7 +37,7 @@ class Team:
         self.choice = choose_sources(options, self.settings, run.options.local)
         self.guidance = load_guidance(options, self.settings)
         self.earlier = read_gathered(options.follow_up) if options.follow_up else None
-        self.effort = effort_for(options, has_model=run.chat is not None)
+        self.effort = effort_for(options, run.chat)
         self.trail = Trail(run)
         self.library = Library()
         # Where the journal is kept; in memory if None. Set it before the work starts.
@@ -86,6 +86,11 @@ class Team:
     def searcher(self) -> Searcher:
         assert self._sources, "open() comes first"
         return Searcher(self._sources, self.journal, self.budget, self.trail, self.effort.max_searches)
+
+    @property
+    def is_thorough(self) -> bool:
+        """Whether researchers read and reason. A quick run writes straight from the best passages."""
+        return self.options.depth != "quick" or self.effort.max_rounds > 1
 
     def questions(self, inquiry: Inquiry) -> list[str]:
         """What passages are ranked against. A follow-up may say "it" for the earlier question's subject."""

@@ -20,6 +20,7 @@ ATTEMPTS = 3
 CODE_TOKENS = 900
 SHOWN_SHEETS = 12
 CODE = re.compile(r"```(?:python|py)?[ \t]*\n(.*?)```", re.DOTALL | re.IGNORECASE)
+TITLE_LINE = re.compile(r"^\W*title\W*:.*", re.IGNORECASE)
 NOTHING = re.compile(r"\W*nothing\b", re.IGNORECASE)
 NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 # Counts, places and the calendar need no source. Powers of ten need none either: all digits are compared without them.
@@ -73,15 +74,15 @@ async def calculate(team: Team, inquiry: Inquiry, findings: list[Finding]) -> li
 
 
 def _script(reply: str, given: str, shown: list[Finding]) -> Script | None:
-    code = CODE.search(reply)
-    if not code:
+    # A fence around a whole reply has been taken off by now.
+    code = fenced[1] if (fenced := CODE.search(reply)) else TITLE_LINE.sub("", reply).strip() + "\n"
+    if "print(" not in code:
         if NOTHING.match(reply):
             return None
-        raise BadReply("Write the script in one ```python block, or the one word Nothing.")
-    if unknown := _unsourced_numbers(code[1], given, shown):
+        raise BadReply("Write a script that prints its results, in one ```python block, or the one word Nothing.")
+    if unknown := _unsourced_numbers(code, given, shown):
         raise BadReply(f"{', '.join(unknown[:5])} is not in the evidence. Use only its figures, and compute the rest.")
-    title = next((text for label, _, text in labelled_lines(reply[: code.start()]) if label == "title"), "")
-    return Script(title, code[1])
+    return Script(next((text for label, _, text in labelled_lines(reply) if label == "title"), ""), code)
 
 
 def _unsourced_numbers(code: str, given: str, shown: list[Finding]) -> list[str]:

@@ -19,6 +19,10 @@ GREETING = re.compile(
     r"(?:(?:hi|hello|hey|there|thanks|thank you|good (?:morning|afternoon|evening)|how are you|who are you"
     r"|what can you do|deercast|[你您] 好|嗨|谢 谢|在 吗|你 是 谁|早 上 好|啊|呀) )+"
 )
+SOCIAL = re.compile(
+    r"\b(?:hi|hello|hey|thanks?|cheers|bye|goodbye|morning|evening|night|you|your|ok|okay|what's up)\b|[你您嗨谢好]|再见|在吗|[早晚]安",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -37,14 +41,14 @@ async def coordinate(team: Team, inquiry: Inquiry, may_ask: bool) -> Decision:
     def parse(reply: str, _: list[Finding]) -> Decision:
         lines = labelled_lines(reply)
         said = {label: text for label, _, text in reversed(lines)}
-        verdict = re.search(r"research|chat|decline|clarify", said.get("decision", reply[:20]).lower())
+        verdict = re.search(r"research|greeting|harmful|vague", said.get("decision", reply[:20]).lower())
         if not verdict:
             raise BadReply("Start with `Decision:` and one of the words given.")
-        if verdict[0] == "decline":
+        if verdict[0] == "harmful":
             return Decision(Reply(kind="refusal", text=said.get("reply", phrases.refusal)))
-        if verdict[0] == "chat" and _could_be_small_talk(inquiry):
+        if verdict[0] == "greeting" and _could_be_small_talk(inquiry):
             return Decision(Reply(kind="chat", text=said.get("reply", phrases.greeting)))
-        questions = [text for label, _, text in lines if label == "question" and verdict[0] == "clarify" and may_ask]
+        questions = [text for label, _, text in lines if label == "question" and verdict[0] == "vague" and may_ask]
         guide = next((name for name in team.guidance.guides if name.lower() in said.get("guide", "").lower()), "")
         return Decision(questions=questions[:MAX_QUESTIONS], guide=guide)
 
@@ -61,5 +65,6 @@ async def coordinate(team: Team, inquiry: Inquiry, may_ask: bool) -> Decision:
 
 def _could_be_small_talk(inquiry: Inquiry) -> bool:
     """A model that knows the answer likes to give it, with no sources, as chat."""
-    text = inquiry.question
-    return word_count(text) <= SMALL_TALK_WORDS and not names(text, inquiry.language) and not re.search(r"\d", text)
+    text, language = inquiry.question, inquiry.language
+    social = language not in ("en", "zh") or SOCIAL.search(text)
+    return bool(social) and word_count(text) <= SMALL_TALK_WORDS and not names(text, language)

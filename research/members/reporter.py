@@ -34,17 +34,22 @@ def plan_sections(inquiry: Inquiry, plan: Plan, findings: list[Finding]) -> list
         if any(finding.step == step.id for finding in findings)
     ] or [Part(kind="section", heading=fallback, question=inquiry.question)]
     for section in sections:
-        section.heading = fallback if section.heading in (plan.title, inquiry.question) else section.heading
+        if len(sections) == 1 or section.heading == plan.title:
+            section.heading = fallback
     return sections
 
 
-def plan_overview(team: Team, inquiry: Inquiry, findings: list[Finding], conflicts: list[str]) -> list[Part]:
+def plan_overview(
+    team: Team, inquiry: Inquiry, sections: list[Part], findings: list[Finding], conflicts: list[str]
+) -> list[Part]:
     """The parts that stand on the sections."""
-    kinds: list[PartKind] = ["key_points", "conclusion", "follow_ups"]
+    kinds: list[PartKind] = ["key_points"]
+    if team.options.depth != "quick" or len(sections) > 1:
+        kinds.append("conclusion")
     if team.options.depth != "quick" or any(finding.kind == "calculation" for finding in findings):
         kinds.append("analysis")
     phrases = phrases_for(inquiry.language)
-    parts = [Part(kind=kind, heading=getattr(phrases, kind)) for kind in kinds]
+    parts = [Part(kind=kind, heading=getattr(phrases, kind)) for kind in (*kinds, "follow_ups")]
     if conflicts:
         parts.append(Part(kind="conflicts", heading=phrases.conflicts, question="\n".join(dict.fromkeys(conflicts))))
     return parts

@@ -75,7 +75,8 @@ async def choose_tool_calls(team: Team, inquiry: Inquiry, step: Step, known: lis
 
     def parse(reply: str, _: list[Finding]) -> list[ToolCall]:
         calls = []
-        for name, _, arguments in (text.partition(" {") for label, _, text in labelled_lines(reply) if label == "call"):
+        for text in (text for label, _number, text in labelled_lines(reply) if label == "call"):
+            name, _brace, arguments = text.partition(" {")
             try:
                 calls.append((tools[name].name, json.loads("{" + (arguments or "}"))))
             except (KeyError, ValueError):
@@ -99,7 +100,7 @@ async def reason(
     team: Team, inquiry: Inquiry, step: Step, passages: list[Finding], known: list[Finding], searched: list[str]
 ) -> Notes:
     """What the passages add to what is known, and what to search next. Where no model reads, code chooses."""
-    if team.run.chat and team.effort.max_rounds > 1 and team.budget.allows_more():
+    if team.run.chat and team.is_thorough and team.budget.allows_more():
         try:
             notes = await ask(
                 team,

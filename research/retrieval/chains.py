@@ -9,6 +9,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from research.retrieval.index import Entry, PassageIndex, Scores
 from research.retrieval.names import names, phrase, short_title
@@ -22,16 +23,21 @@ TITLE_LINK = 2.0
 NAME_LINK = 0.6
 # Further names in common tell the right namesake from the wrong one.
 FURTHER_LINK = 0.5
+# A name commoner than this, such as "America", leads nowhere in particular.
+RARE_NAME = 3.2
 # A word in the second passage counts for less when the first has it too, or when nothing joins the two.
 REPEATED_WORD = 0.15
 STRAY_WORD = 0.5
-# A second passage must add this share of what the rarest word would.
-MIN_ADDED = 0.7
+# A second passage must add this share of what the rarest word would to count, and that much to be central.
+MIN_ADDED = 0.5
+CENTRAL_ADDED = 1.2
 # Each further partner of one passage counts for less, so that a wrong first hop cannot take every place.
 CROWDING = 0.97
 # Shares of the best score: above the first a passage is central to the answer, below the second it is noise.
 CENTRAL = 0.9
 NEAR_BEST = 0.55
+# Of what sets a document's best passage above its others, the share that makes another central too.
+STANDING_OUT = 0.45
 # The share of the question's words that some pair must hold for anything to count as evidence.
 MIN_COVERAGE = 0.4
 
@@ -49,6 +55,7 @@ class _Pair:
     score: float
     first: int
     second: int
+    added: float = 0
     lead: str = ""
 
 
@@ -69,15 +76,29 @@ def rank(index: PassageIndex, question: str) -> list[Match]:
     if not any(words[:, [pair.first, pair.second]].any(axis=1).mean() >= MIN_COVERAGE for pair in pairs):
         return []
 
-    matches: dict[int, Match] = {}
-    for pair in pairs:
-        share = pair.score / pairs[0].score
-        for number, lead in [(pair.first, ""), (pair.second, pair.lead)] if share >= NEAR_BEST else []:
-            central = share >= CENTRAL or alone[number] >= CENTRAL * alone.max()
-            matches.setdefault(number, Match(index.entries[number], bool(central), lead))
-    for number in best_alone:
-        matches.setdefault(number, Match(index.entries[number], bool(alone[number] >= CENTRAL * alone.max())))
-    return list(matches.values())
+    central = {int(number) for number in np.flatnonzero(alone >= CENTRAL * alone.max())}
+    leads: dict[int, str] = {}
+    for pair in (pair for pair in pairs if pair.score >= NEAR_BEST * pairs[0].score):
+        if pair.score >= CENTRAL * pairs[0].score:
+            central |= {pair.first, pair.second} if pair.added >= CENTRAL_ADDED * index.rarity(1) else {pair.first}
+        stronger, weaker = sorted([pair.first, pair.second], key=lambda number: -alone[number])
+        leads.setdefault(stronger, "")
+        leads.setdefault(weaker, pair.lead)
+    ranked = dict.fromkeys([*leads, *best_alone])
+    central = _standing_out(index, alone, central) | (central & {pairs[0].first, pairs[0].second})
+    return [Match(index.entries[number], number in central, leads.get(number, "")) for number in ranked]
+
+
+def _standing_out(index: PassageIndex, alone: Scores, central: set[int]) -> set[int]:
+    """In the central documents, the passages that match by more than the title which they all share."""
+    passages: dict[str, list[int]] = defaultdict(list)
+    for number, entry in enumerate(index.entries):
+        passages[entry.document.origin.location].append(number)
+    chosen: set[int] = set()
+    for location in {index.entries[number].document.origin.location for number in central}:
+        above = alone[passages[location]] - alone[passages[location]].min()
+        chosen.update(np.compress(above >= STANDING_OUT * above.max(), passages[location]).tolist())
+    return chosen
 
 
 def _descending(scores: Scores) -> list[int]:
@@ -95,7 +116,7 @@ def _phrase_scores(index: PassageIndex, question: str) -> list[Scores]:
     return rows
 
 
-def _pairs(index: PassageIndex, clues: Scores, named: Scores, first: int, question: str) -> list[_Pair]:
+def _pairs(index: PassageIndex, clues: Scores, named: NDArray[np.bool_], first: int, question: str) -> list[_Pair]:
     """The first passage alone, and with each of the passages that add most to it."""
     own = clues[:, [first]]
     links = _links(index, first, question)
@@ -107,10 +128,13 @@ def _pairs(index: PassageIndex, clues: Scores, named: Scores, first: int, questi
     added = np.where(
         added >= MIN_ADDED * index.rarity(1), added + REPEATED_WORD * np.minimum(clues, own).sum(axis=0), 0
     )
+    # Two passages that nothing joins are scored once: from the one that the question names, or else the stronger.
+    ahead = (named > named[first]) | ((named == named[first]) & (clues.sum(axis=0) > own.sum()))
+    added[ahead & (link_scores == 0)] = 0
     pairs = [_Pair(own.sum(), first, first)]
     for place, second in enumerate(_descending(added)[:SECOND_HOPS]):
         lead = links[second][1] if second in links else ""
-        pairs.append(_Pair((own.sum() + added[second]) * CROWDING**place, first, second, lead))
+        pairs.append(_Pair((own.sum() + added[second]) * CROWDING**place, first, second, added[second], lead))
     return pairs
 
 
@@ -118,18 +142,22 @@ def _links(index: PassageIndex, first: int, question: str) -> dict[int, tuple[fl
     """For each passage of another document that this one leads to, the strongest lead and its name."""
     entry = index.entries[first]
     leads = [(NAME_LINK, name, index.mentioning(phrase(name))) for name in entry.names if phrase(name) not in question]
-    for about in index.subjects_in(entry.words).values():
-        leads.append((TITLE_LINK, short_title(index.entries[about[0]].document.origin.title), about))
-    leads.append((TITLE_LINK, short_title(entry.document.origin.title), index.mentioning(entry.subject)))
+    for subject, about in index.subjects_in(entry.words).items():
+        if entry.calls_by_name(subject):
+            leads.append((TITLE_LINK, short_title(index.entries[about[0]].document.origin.title), about))
+    citing = [
+        number for number in index.mentioning(entry.subject) if index.entries[number].calls_by_name(entry.subject)
+    ]
+    leads.append((TITLE_LINK, short_title(entry.document.origin.title), citing))
 
     strengths: dict[int, dict[str, float]] = defaultdict(dict)
     for weight, name, passages in leads:
         # A title that the question gives has been counted once already.
         weight = NAME_LINK if phrase(name) in question else weight
-        strength = weight * index.rarity(len(index.mentioning(phrase(name))))
-        for second in passages:
+        rarity = index.rarity(len(index.mentioning(phrase(name))))
+        for second in passages if weight == TITLE_LINK or rarity >= RARE_NAME else []:
             if index.entries[second].document is not entry.document:
-                strengths[second][name] = max(strength, strengths[second].get(name, 0))
+                strengths[second][name] = max(weight * rarity, strengths[second].get(name, 0))
 
     links = {}
     for second, by_name in strengths.items():

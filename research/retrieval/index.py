@@ -1,6 +1,7 @@
 """BM25 over passages, word by word, and look-ups of the names that they mention."""
 
 import math
+import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import cached_property
@@ -20,6 +21,9 @@ Scores = NDArray[np.float64]
 # Repeating a word, or being short, says little about whether a passage holds a fact.
 SATURATION = 0.6
 LENGTH_PENALTY = 0.4
+# A handful of search results all hold the question's words, which are no less telling for that.
+# So rarity is judged as if among at least so many passages.
+SMALLEST_COLLECTION = 200
 
 
 def search_terms(text: str, language: str) -> list[str]:
@@ -53,8 +57,13 @@ class Entry:
 
     @cached_property
     def subject(self) -> str:
-        """The document's title as other text would mention it."""
-        return phrase(short_title(self.document.origin.title))
+        """The document's title as other text would mention it; empty for one such as "A" or "The"."""
+        title = short_title(self.document.origin.title)
+        return phrase(title) if len(title) > 1 and search_terms(title, self.document.language) else ""
+
+    def calls_by_name(self, subject: str) -> bool:
+        """A title of one word is meant only where it has a capital: "Notes", but not "notes"."""
+        return len(subject.split()) > 1 or subject in phrase(" ".join(re.findall(r"\b[^\Wa-z]\w*", self.excerpt.text)))
 
     @cached_property
     def names(self) -> list[str]:
@@ -86,7 +95,9 @@ class PassageIndex:
         rows = np.zeros((len(wanted), len(self.entries)))
         for row, term in enumerate(wanted):
             if term in known:
-                rows[row] = self._bm25.get_scores([term]) * (1 + SATURATION)
+                scores = self._bm25.get_scores([term]) * (1 + SATURATION)
+                holding = int(np.count_nonzero(scores))
+                rows[row] = scores * self.rarity(holding) / _rarity(holding, len(self.entries))
         return rows
 
     def mentioning(self, words: str) -> list[int]:
@@ -106,4 +117,8 @@ class PassageIndex:
 
     def rarity(self, passages: int) -> float:
         """The inverse document frequency of something that so many passages hold."""
-        return math.log(1 + (len(self.entries) - passages + 0.5) / (passages + 0.5))
+        return _rarity(passages, max(len(self.entries), SMALLEST_COLLECTION))
+
+
+def _rarity(holding: int, among: int) -> float:
+    return math.log(1 + (among - holding + 0.5) / (holding + 0.5))

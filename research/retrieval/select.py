@@ -54,7 +54,8 @@ def _varied(findings: list[Finding]) -> list[Finding]:
     """Without copies of one text, which are no second source, and with a source's surplus moved to the end."""
     taken: Counter[str] = Counter()
     seen = set()
-    first, surplus = [], []
+    first: list[Finding] = []
+    surplus: list[Finding] = []
     for finding in findings:
         if (words := phrase(finding.words)) not in seen:
             seen.add(words)

@@ -25,6 +25,7 @@ MAX_WORKBOOK_BYTES = 100 * MAX_CELLS
 # Likeliest first, for a tie: a semicolon file is full of decimal commas.
 DELIMITERS = "\t;|,，"
 SNIFFED_CHARACTERS = 50_000
+CODE_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 EXCEL_DELIMITER_LINE = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
 
 
@@ -37,10 +38,11 @@ def read_sheets(path: Path, name: str) -> list[Sheet]:
         grids = _workbook_grids(data, name)
         found = [to_sheet(grid, name if len(grids) == 1 else f"{name}: {tab}") for tab, grid in grids.items()]
     else:
-        grid, delimiter = _text_grid(decode(data, name), name)
+        grid, delimiter = _text_grid(CODE_FENCE.sub("", decode(data, name)), name)
         found = [to_sheet(grid, name, comma_decimals=delimiter == ";")]
     if sheets := [sheet for sheet in found if sheet]:
-        return sheets
+        # A tab with one column, beside tabs with more, is a cover page.
+        return [sheet for sheet in sheets if len(sheet.columns) > 1] or sheets
     raise InputError(f"{name} holds no table.", "It needs a header row and at least one row of data.")
 
 

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from dataclasses import dataclass
+from datetime import date, timedelta
 from functools import lru_cache
 
 from dateutil import parser as dates
@@ -36,8 +37,12 @@ DATE = re.compile(
     r"|\d{1,2}[ -][a-z]{3,9}\.?[ -]\d{2,4}|[a-z]{3,9}\.? \d{1,2},? \d{4})(?:[ T]\d{1,2}:\d\d.*)?",
     re.IGNORECASE,
 )
+# A workbook counts days from here, and a date that has lost its format shows the count.
+DAY_ZERO = date(1899, 12, 30)
+DAY_COUNT = re.compile(r"[2-6]\d{4}")
+DATE_TITLE = re.compile(r"\b(?:date|datum|fecha)$|^date\b|日期$", re.IGNORECASE)
 # Below this share of figures a column is text.
-FIGURE_SHARE = 0.7
+FIGURE_SHARE = 0.6
 
 
 @dataclass(frozen=True)
@@ -63,10 +68,12 @@ def decimal_mark(cells: list[Cell]) -> str:
     return max(sorted(votes), key=votes.__getitem__, default="")
 
 
-def read_column(cells: list[Cell], sheet_mark: str, comma_decimals: bool) -> Column:
+def read_column(title: str, cells: list[Cell], sheet_mark: str, comma_decimals: bool) -> Column:
     given = [cell for cell in cells if not is_missing(cell)]
     if not given:
         return Column([None] * len(cells), doubt="it has no values. If they are formulas, save the file from Excel.")
+    if DATE_TITLE.search(title) and "to date" not in title.lower() and all(DAY_COUNT.fullmatch(str(c)) for c in given):
+        return Column([None if is_missing(cell) else str(DAY_ZERO + timedelta(int(cell))) for cell in cells])
     if sum(bool(DATE.fullmatch(str(cell))) for cell in given) >= FIGURE_SHARE * len(given):
         return _dates([str(cell) for cell in cells])
     if sum(map(is_figure, given)) < FIGURE_SHARE * len(given) or any(CODE.fullmatch(str(cell)) for cell in given):
@@ -116,10 +123,10 @@ def _tidy(number: float) -> float:
 def _dates(cells: list[str]) -> Column:
     numeric = [found for cell in cells if (found := NUMERIC_DATE.match(cell))]
     day_first = any(int(found[1]) > 12 or found[2] == "." for found in numeric)
-    if not day_first and not any(int(found[3]) > 12 for found in numeric):
-        if unclear := next((found[0] for found in numeric if int(found[1]) != int(found[3])), None):
-            doubt = f"{unclear} may have the day or the month first, so the dates stay text. Write them as YYYY-MM-DD."
-            return Column([cell or None for cell in cells], doubt=doubt)
+    settled = day_first or any(int(found[3]) > 12 for found in numeric)
+    if not settled and (unclear := next((found[0] for found in numeric if int(found[1]) != int(found[3])), None)):
+        doubt = f"{unclear} may have the day or the month first, so the dates stay text. Write them as YYYY-MM-DD."
+        return Column([cell or None for cell in cells], doubt=doubt)
     return Column([None if is_missing(cell) else _iso_date(cell, day_first) for cell in cells])
 
 

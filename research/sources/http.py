@@ -76,12 +76,15 @@ class Service:
         client = await asyncio.to_thread(httpx.AsyncClient, timeout=None, trust_env=not is_loopback(self.base_url))
         body = bytearray()
         try:
-            async with asyncio.timeout(TIMEOUT_SECONDS), client:
-                async with client.stream(method, self.base_url + path, **request) as response:
-                    async for chunk in response.aiter_bytes():
-                        body += chunk
-                        if len(body) > MAX_FETCH_BYTES:
-                            raise SourceError(f"{self.name} sent more than {MAX_FETCH_BYTES // 10**6} MB.")
+            async with (
+                asyncio.timeout(TIMEOUT_SECONDS),
+                client,
+                client.stream(method, self.base_url + path, **request) as response,
+            ):
+                async for chunk in response.aiter_bytes():
+                    body += chunk
+                    if len(body) > MAX_FETCH_BYTES:
+                        raise SourceError(f"{self.name} sent more than {MAX_FETCH_BYTES // 10**6} MB.")
         except TimeoutError as error:
             raise SourceError(f"{self.name} did not answer in {TIMEOUT_SECONDS} s.", self._check_address) from error
         except httpx.HTTPError as error:
@@ -97,7 +100,7 @@ class Service:
 def _wait(state: RetryCallState) -> float:
     error = state.outcome.exception() if state.outcome else None
     asked = error.seconds if isinstance(error, _Busy) else None
-    return min(FIRST_WAIT_SECONDS * 2.0**state.attempt_number / 2 if asked is None else asked, MAX_WAIT_SECONDS)
+    return min(FIRST_WAIT_SECONDS * 2.0 ** (state.attempt_number - 1) if asked is None else asked, MAX_WAIT_SECONDS)
 
 
 def _message(body: bytes) -> str:

@@ -87,7 +87,8 @@ def _read(path: Path, label: str) -> _Shelved:
         return _Shelved(indexed=Indexed.of(sheets_document(sheets, origin)), sheets=sheets, warnings=warnings)
     reading = read_file(path, min_words=1)
     origin = origin.model_copy(update={"title": reading.report.title, "date": reading.report.date})
-    warnings = [f"{label}: {warning}" for warning in reading.warnings]
+    # Missing pictures take nothing from a search.
+    warnings = [f"{label}: {warning}" for warning in reading.warnings if not warning.startswith("Pictures")]
     return _Shelved(indexed=Indexed.of(Document.from_report(reading.report, origin)), warnings=warnings)
 
 

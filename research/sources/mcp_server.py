@@ -104,7 +104,8 @@ async def connect(name: str, entry: ServerEntry) -> AsyncIterator[list[McpTool]]
 
     holder = asyncio.create_task(hold())
     try:
-        await asyncio.wait([ready, holder], timeout=START_SECONDS, return_when=asyncio.FIRST_COMPLETED)
+        either: list[asyncio.Future[Any]] = [ready, holder]
+        await asyncio.wait(either, timeout=START_SECONDS, return_when=asyncio.FIRST_COMPLETED)
         if not ready.done():
             reason = _reason(holder.exception()) if holder.done() else f"no answer in {START_SECONDS} s"
             raise SourceError(f"The MCP server {name!r} did not start ({reason}).", "Check its command or url.")

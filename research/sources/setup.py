@@ -135,7 +135,7 @@ def _mcp_servers(names: tuple[str, ...], settings: ResearchSettings) -> dict[str
 
 
 def _require_local(choice: Choice, options: ResearchOptions, settings: ResearchSettings) -> None:
-    outside = [*choice.search, *([options.reader] if options.reader not in (None, "builtin") else [])]
+    outside: list[str] = [*choice.search, *([options.reader] if options.reader not in (None, "builtin") else [])]
     outside += ["RAGFlow"] if choice.ragflow and not is_loopback(settings.ragflow_base_url) else []
     if outside:
         raise UsageError(f"{outside[0]} would take your question off this machine.", "Drop it, or drop --local.")

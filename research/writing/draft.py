@@ -33,6 +33,8 @@ class Chunk(BaseModel):
                 kind="table", claims=[Claim(text=finding.words, cites=[finding.id])], table=finding.excerpt.table
             )
         lines = [line for line in finding.words.splitlines() if line.strip()]
+        # A list's labels mean nothing without its levels.
+        lines = [line for line in lines if not line.endswith((":", "："))] or lines
         claims = [Claim(text=line, cites=[finding.id]) for line in lines]
         return cls(kind="list" if len(lines) > 1 else "quote", claims=claims)
 

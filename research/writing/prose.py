@@ -101,7 +101,10 @@ class _Reader:
         claims, rows = [], []
         for row in table.rows:
             # With its header beside it, each cell is checked with its unit and against the right column.
-            cells = [f"{name}: {cell}" for name, cell in zip(header[1:], row[1:], strict=True)]
+            cells = [
+                f"{name.lower()}: {cell}" if CITATION.sub("", cell) else cell
+                for name, cell in zip(header[1:], row[1:], strict=True)
+            ]
             if (claim := self._claim(f"{row[0]}, {', '.join(cells)}{marks}")) and claim.cites:
                 claims.append(claim)
                 rows.append([CITATION.sub("", cell) for cell in row])

@@ -33,7 +33,7 @@ def no_evidence(team: Team) -> NoEvidence:
     if team.options.docs:
         reasons.append(f"No passage in {team.options.docs} matches.")
     outcomes = searcher.outcomes
-    for name in dict.fromkeys(outcome.source for outcome in outcomes):
+    for name in sorted({outcome.source for outcome in outcomes}):
         own = [outcome for outcome in outcomes if outcome.source == name]
         reasons += dict.fromkeys(outcome.failure for outcome in own if outcome.failure)
         if count := sum(len(outcome.hits) for outcome in own):

@@ -122,7 +122,15 @@ def test_english_inside_chinese_gets_english_sounds():
 @needs_chinese
 @pytest.mark.parametrize(
     ("written", "same_sounds"),
-    [("长尾", "常尾"), ("增长", "增掌"), ("华为", "华围"), ("因为", "因位"), ("重塑", "虫塑"), ("重要", "众要")],
+    [
+        ("长尾", "常尾"),
+        ("增长", "增掌"),
+        ("华为", "华围"),
+        ("因为", "因位"),
+        ("重塑", "虫塑"),
+        ("重要", "众要"),
+        ("偏好", "偏浩"),
+    ],
 )
 def test_a_character_with_two_readings_gets_the_right_one(written, same_sounds):
     assert chinese_phonemes(written).replace(" ", "") == chinese_phonemes(same_sounds).replace(" ", "")

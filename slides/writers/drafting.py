@@ -2,6 +2,7 @@
 
 from collections import Counter
 from statistics import fmean
+from typing import Literal
 
 from deercore.text import join_sentences
 from slides.outline import Slide
@@ -13,6 +14,8 @@ from slides.writers.phrasing import POINT, TITLE, length
 MOST_POINTS = 5
 PROSE_POINTS = 4
 MOST_STEPS = 6
+# An exhibit with this share of its figures or attributes already shown is the same one again.
+REPEATED = 0.75
 MOST_RETURNS = 4
 # All of a slide's points together.
 SLIDE_LENGTH = 430
@@ -96,6 +99,14 @@ def best_lines(lines: list[Line], most: int, room: float = SLIDE_LENGTH) -> list
             chosen.append(index)
             room -= size
     return [lines[index] for index in sorted(chosen)]
+
+
+def attribute_keys(stretch: Stretch, names: list[str], source: Literal["list", "table"]) -> list[str]:
+    return [f"{stretch.chapter} {source} {name}" for name in names]
+
+
+def repeats(keys: list[str], said: Said) -> bool:
+    return sum(key in said for key in keys) >= REPEATED * len(keys)
 
 
 def fullness(lines: list[Line]) -> float:

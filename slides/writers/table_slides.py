@@ -16,7 +16,7 @@ from slides.charts.parts import has_header, parts_of
 from slides.charts.plots import Plot, plots
 from slides.outline import ChartSlide, KeyFigure, KeyFiguresSlide, Slide, Step, TableSlide, TimelineSlide
 from slides.writers.draft import Draft, Offer
-from slides.writers.drafting import MOST_STEPS, best_claim, drafted, titled
+from slides.writers.drafting import MOST_STEPS, attribute_keys, best_claim, drafted, repeats, titled
 from slides.writers.exhibits import Context, context_of
 from slides.writers.key_figures import MOST_FIGURES
 from slides.writers.lines import Line, Said
@@ -24,8 +24,6 @@ from slides.writers.material import Material, Stretch
 from slides.writers.phrasing import LONGEST_TITLE, TITLE, length, showable
 
 ROWS_A_SLIDE = 9
-# A table with this share of its figures already shown is the same table again.
-REPEATED = 0.75
 LONGEST_NAME = 50
 MOST_MEASURES = 12
 TAKEAWAY_LENGTH = 125
@@ -95,7 +93,7 @@ class TableSlides:
 
     def _chart(self, plot: Plot, said: Said) -> Draft | None:
         keys = [f"{point.label} {point.value}" for point in plot.points]
-        if sum(key in said for key in keys) >= REPEATED * len(keys):
+        if repeats(keys, said):
             return None
         lines = said.unsaid(self.context.lines)
         findings = [finding for finding in plot.findings if self._key(finding) not in said]
@@ -169,6 +167,10 @@ class TableSlides:
         keys = [f"table {self.table.id}", *(" ".join(row) for row in shown.rows)]
         if keys[0] in said or all(key in said for key in keys[1:]):
             return None
+        # Reports often sum up a list in a table.
+        if repeats(attribute_keys(self.stretch, shown.header[1:], "list"), said):
+            return None
+        keys += attribute_keys(self.stretch, shown.header[1:], "table")
         findings = [
             finding
             for finding, move in self._moves.items()

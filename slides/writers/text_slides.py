@@ -15,11 +15,13 @@ from slides.writers.drafting import (
     MOST_STEPS,
     PROSE_POINTS,
     SLIDE_LENGTH,
+    attribute_keys,
     best_claim,
     best_lines,
     drafted,
     fullness,
     headline,
+    repeats,
     titled,
 )
 from slides.writers.lines import LONGEST_LABEL, Line, Said
@@ -108,7 +110,12 @@ def list_slide(material: Material, stretch: Stretch, block_id: str, items: list[
     if not title or len(lines) < 2:
         return None
     slide: Slide
+    keys: list[str] = []
     if table := _as_table(title, groups):
+        attributes = [row[0] for row in table.rows]
+        if repeats(attribute_keys(stretch, attributes, "table"), said):
+            return None
+        keys = attribute_keys(stretch, attributes, "list")
         slide, lines, merit = table, [child for _, children in groups for child in children], 1.0
     elif len(items) == len(groups) == 2 and all(len(children) > 1 for _, children in groups):
         sides = [best_lines(children, 3, SLIDE_LENGTH * 0.6) for _, children in groups]
@@ -129,7 +136,7 @@ def list_slide(material: Material, stretch: Stretch, block_id: str, items: list[
         slide = BulletsSlide(title=title, points=[line.point() for line in lines])
         merit = fullness(lines) * (1.1 if all(line.label for line in lines) else 1)
     slide.kicker = name
-    return drafted(material, [stretch], slide, [*filter(None, [lead]), *lines], worth * merit)
+    return replace(drafted(material, [stretch], slide, [*filter(None, [lead]), *lines], worth * merit), keys=keys)
 
 
 def comparison(title: str, headings: list[str], sides: list[list[Line]]) -> ComparisonSlide:

@@ -137,3 +137,11 @@ async def test_years_and_age_bands_are_no_key_figures(make_run):
         "Detailed 85+ tables can require an estimate for the smallest towns. Rural towns have lost their schools.\n"
     )
     assert not of_kind(await deck_of(make_run(slides=6), text), "key_figures")
+
+
+async def test_a_table_that_sums_up_a_list_is_not_shown_as_well(make_run):
+    boats = [("Tern", "coastal", "two tonnes", "battery"), ("Skua", "offshore", "nine tonnes", "diesel")]
+    listed = "\n".join(f"- {a}\n  - Waters: {b}\n  - Load: {c}\n  - Power: {d}" for a, b, c, d in boats)
+    summed = table("Boat | Waters | Load | Power", *map(" | ".join, boats))
+    outline = await deck_of(make_run(slides=6), f"# Fleet\n\n## Boats\n\n{listed}\n\n{summed}\n")
+    assert len(of_kind(outline, "table")) == 1

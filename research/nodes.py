@@ -76,7 +76,7 @@ class Nodes:
 
     async def review_plan(self, state: ResearchState) -> ResearchState:
         team, plan, changes = self.team, state["plan"], state.get("changes", 0)
-        if team.run.chat and state.get("attended", True) and changes < MOST_CHANGES:
+        if state.get("attended", True) and changes < MOST_CHANGES:
             review = Review(kind="plan", title=plan.title, items=[step.summary for step in plan.steps])
             answer = clean(interrupt(review.model_dump()))
             if not ACCEPTING.fullmatch(answer):
@@ -136,7 +136,9 @@ class Nodes:
 
     async def write_brief(self, state: ResearchState) -> ResearchState:
         inquiry, findings = state["inquiry"], self._findings(state)
-        return {"parts": write_brief(inquiry, findings, report_language(self.team, inquiry, findings))}
+        language = report_language(self.team, inquiry, findings)
+        added = " ".join(step.question for step in state["plan"].steps[1:])
+        return {"parts": write_brief(inquiry.model_copy(update={"answer": added}), findings, language)}
 
     async def write_section(self, state: SectionTask) -> ResearchState:
         part = await reporter.write(self.team, state["inquiry"], state["part"], state["findings"], state["planned"], [])

@@ -29,7 +29,7 @@ class ResearcherNodes:
         count, seen = team.effort.passages, state.get("seen", [])
         if not team.run.chat:
             # The brief is ranked as a whole, so that the second round can complete a chain from the first.
-            questions = team.questions(inquiry)
+            questions = [step.question] if step.queries else team.questions(inquiry)
             return {"passages": await researcher.read(team, inquiry, state["searched"], questions, count, [])}
         questions = [step.question, *(step.queries if state["round"] == 1 else state["queries"])]
         found = await researcher.read(team, inquiry, state["queries"], questions, count + len(seen), state["calls"])

@@ -4,10 +4,13 @@ Lines, not JSON: small models keep to them, and a reply that is cut short still 
 """
 
 import re
+from bisect import bisect_right
 from collections.abc import Callable
+from itertools import accumulate
 from typing import TypeVar
 
 from deercore.chat import Chat, Moderated, PromptTooLong, Role, UnusableReply, estimate_tokens, truncate_to_tokens
+from deercore.chat.window import within_window
 from deercore.prompts import Prompt, Prompts
 from deercore.tasks import gather_or_cancel
 from deercore.text import clean
@@ -19,8 +22,7 @@ T = TypeVar("T")
 
 PROMPTS = Prompts("research")
 ATTEMPTS = 2
-# A server that overflows, or a source that trips its filter, costs one try each.
-TRIES = 4
+TEMPERATURE = 0.2
 # The most of a prompt that the preferences, or a guide, may take.
 GUIDANCE_SHARE = 0.12
 LABELLED = re.compile(r"[\s>*#•-]*(?:\d+[.)]\s*)?\**([A-Za-z]+)\s*\[?(\d*)\]?\**\s*[:：]\**(.*)")
@@ -47,27 +49,35 @@ async def ask(
     """`parse` gets the reply and the evidence that was shown, numbered from 1. Raises UnusableReply."""
     chat = team.run.chat
     assert chat, "members that need a model are not called without one"
-    for _ in range(TRIES):
-        reply_tokens = min(max_tokens, chat.prompt_budget(0) // 3)
-        budget = chat.prompt_budget(reply_tokens)
-        shared = _shared_values(team, inquiry, int(budget * GUIDANCE_SHARE))
-        prompt, shown = _fit(name, team.usable(evidence or []), budget, shared | values)
+    reply_tokens = min(max_tokens, chat.prompt_budget(0) // 3)
+    values |= _shared_values(team, inquiry, int(chat.prompt_budget(reply_tokens) * GUIDANCE_SHARE))
+    shown: list[Finding] = []
+
+    def build(tokens: int) -> Prompt:
+        usable = team.usable(evidence or [])
+        entries = [f"[{number}] {finding.for_prompt}\n\n" for number, finding in enumerate(usable, 1)]
+        shown[:] = usable[: bisect_right(list(accumulate(map(estimate_tokens, entries))), tokens)]
+        return PROMPTS.render(name, evidence="".join(entries[: len(shown)]), **values)
+
+    async def send(prompt: Prompt) -> T:
+        return await chat.ask(
+            prompt,
+            lambda reply: parse(reply, shown),
+            role=role,
+            max_tokens=reply_tokens,
+            attempts=ATTEMPTS,
+            temperature=TEMPERATURE,
+            partial=True,
+        )
+
+    while True:
         try:
-            return await chat.ask(
-                prompt,
-                lambda reply, shown=shown: parse(reply, shown),  # type: ignore[misc]
-                role=role,
-                max_tokens=reply_tokens,
-                attempts=ATTEMPTS,
-                temperature=0.2,
-                partial=True,
-            )
-        except PromptTooLong:
-            continue
+            return await within_window(chat, build, send, reply_tokens)
+        except PromptTooLong as error:
+            raise UnusableReply(error.cause, error.remedy) from error
         except Moderated:
             if not await _drop_refused_sources(team, chat, shown):
                 raise
-    raise UnusableReply("The prompt does not fit the model's window.", "Set DEERCAST_CONTEXT_TOKENS to the real size.")
 
 
 def _shared_values(team: Team, inquiry: Inquiry, guidance_tokens: int) -> dict[str, object]:
@@ -80,20 +90,6 @@ def _shared_values(team: Team, inquiry: Inquiry, guidance_tokens: int) -> dict[s
         "preferences": truncate_to_tokens(team.guidance.preferences, guidance_tokens),
         "guide": truncate_to_tokens(guide.text, guidance_tokens) if guide else "",
     }
-
-
-def _fit(name: str, evidence: list[Finding], budget: int, values: dict[str, object]) -> tuple[Prompt, list[Finding]]:
-    """The prompt with as much of the evidence, from the top, as fits."""
-
-    def render(shown: list[Finding]) -> Prompt:
-        numbered = "\n\n".join(f"[{number}] {finding.for_prompt}" for number, finding in enumerate(shown, 1))
-        return PROMPTS.render(name, evidence=numbered, **values)
-
-    shown = list(evidence)
-    while (excess := estimate_tokens((prompt := render(shown)).text) - budget) > 0 and shown:
-        while excess > 0 and shown:
-            excess -= estimate_tokens(shown.pop().for_prompt)
-    return prompt, shown
 
 
 async def _drop_refused_sources(team: Team, chat: Chat, shown: list[Finding]) -> bool:

@@ -20,7 +20,8 @@ GREETING = re.compile(
     r"|what can you do|deercast|[你您] 好|嗨|谢 谢|在 吗|你 是 谁|早 上 好|啊|呀) )+"
 )
 SOCIAL = re.compile(
-    r"\b(?:hi|hello|hey|thanks?|cheers|bye|goodbye|morning|evening|night|you|your|ok|okay|what's up)\b|[你您嗨谢好]|再见|在吗|[早晚]安",
+    r"\b(?:hi|hello|hey|thanks?|cheers|bye|goodbye|morning|evening|night|you|your|ok|okay|what's up)\b"
+    r"|[你您嗨谢好]|再见|在吗|[早晚]安",
     re.IGNORECASE,
 )
 

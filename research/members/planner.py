@@ -42,12 +42,13 @@ async def make_plan(team: Team, inquiry: Inquiry, scouted: list[Finding]) -> Pla
 
 
 async def change_plan(team: Team, inquiry: Inquiry, scouted: list[Finding], plan: Plan, change: str) -> Plan:
-    try:
-        return await _ask_for_plan(team, inquiry, scouted, MOST_STEPS, earlier_plan=_as_lines(plan), change=change)
-    except UnusableReply as error:
-        team.trail.warn(f"The plan could not be rewritten, so your words are added to it as a step. {error.cause}")
-        added = Step(id=str(len(plan.steps) + 1), heading=change, question=change, queries=[change])
-        return Plan(title=plan.title, steps=[*plan.steps, added])
+    if team.run.chat:
+        try:
+            return await _ask_for_plan(team, inquiry, scouted, MOST_STEPS, earlier_plan=_as_lines(plan), change=change)
+        except UnusableReply as error:
+            team.trail.warn(f"The plan could not be rewritten, so your words are added to it as a step. {error.cause}")
+    added = Step(id=str(len(plan.steps) + 1), heading=change, question=change, queries=[change])
+    return Plan(title=plan.title, steps=[*plan.steps, added])
 
 
 async def steps_for_gaps(team: Team, inquiry: Inquiry, plan: Plan, findings: list[Finding]) -> list[Step]:

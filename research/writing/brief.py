@@ -1,6 +1,7 @@
 """The evidence brief: a report with no model, made of the sources' own words."""
 
 import re
+from itertools import zip_longest
 
 from deercore.facts import check_text
 from deercore.statements.grammar import grammar_of
@@ -29,7 +30,7 @@ RELATED_SENTENCES = 2
 
 def write_brief(inquiry: Inquiry, findings: list[Finding], language: str) -> list[Part]:
     """Key sentences, then a section for each central source, then what is only related."""
-    locations = list(dict.fromkeys(finding.origin.location for finding in findings))[:MOST_SOURCES]
+    locations = list(dict.fromkeys(finding.origin.location for finding in _by_turns(findings)))[:MOST_SOURCES]
     by_source = [[finding for finding in findings if finding.origin.location == place] for place in locations]
     is_central = [any(finding.central for finding in group) for group in by_source]
     central = [_best_of(group) for group, wanted in zip(by_source, is_central, strict=True) if wanted]
@@ -46,6 +47,13 @@ def write_brief(inquiry: Inquiry, findings: list[Finding], language: str) -> lis
     for claim in (claim for part in parts for claim in part.claims):
         claim.checks = check_text(claim.text, {cited: supports[cited] for cited in claim.cites}, language)
     return parts
+
+
+def _by_turns(findings: list[Finding]) -> list[Finding]:
+    """Each step's best first, so that a step added by the user gets its share of the sources."""
+    steps = dict.fromkeys(finding.step for finding in findings)
+    turns = zip_longest(*([finding for finding in findings if finding.step == step] for step in steps))
+    return [finding for turn in turns for finding in turn if finding]
 
 
 def key_sentences(inquiry: Inquiry, findings: list[Finding]) -> list[Chunk]:

@@ -45,6 +45,18 @@ async def test_a_passage_with_no_word_of_the_question_is_reached_by_its_name(doc
     assert str(done.folder.parent) not in done.text, "the user's folders are not published"
 
 
+async def test_words_typed_at_the_review_are_searched_too(docs, research):
+    answers = ["When do pears ripen?", "yes"]
+
+    async def reviewer(review):
+        return answers.pop(0)
+
+    done = await research(TWO_HOPS, docs=docs(LIBRARY), reviewer=reviewer)
+    assert "320 staff" in done.text
+    assert "Pears ripen late" in done.text
+    assert len(done.sources) <= 6
+
+
 async def test_the_brief_reads_back_and_only_its_evidence_is_told(docs, research):
     done = await research(TWO_HOPS, docs=docs(LIBRARY), local=True)
     told = " ".join(statement.text for statement in statements(done.outcome))

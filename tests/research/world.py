@@ -110,7 +110,8 @@ class Model:
     def analyst(self, prompt):
         if "rose 25%" in prompt:
             return "Nothing"
-        return f"Title: Passenger growth\n```python\n{GROWTH if 'It failed' in prompt else 'import numpy; print(1)'}\n```"
+        code = GROWTH if "It failed" in prompt else "import numpy; print(1)"
+        return f"Title: Passenger growth\n```python\n{code}\n```"
 
     def section(self, prompt):
         if 'section "Fleet"' in prompt:

@@ -21,9 +21,9 @@ def check_options(options: Options) -> None:
     if options.video:
         if not (options.wants_audio and options.wants_deck):
             raise UsageError("A video needs both the episode and the deck.", "Leave out --only and --script-only.")
-        from slides.pictures import require_libreoffice
+        from deercast.publish.video import require_programs
 
-        require_libreoffice()
+        require_programs()
     if options.wants_deck:
         from slides.render.design import load_design
 

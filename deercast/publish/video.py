@@ -9,11 +9,12 @@ from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import av
 import langcodes
 
 from deercast.publish.mp4 import SIZE, write_mp4
 from deercast.publish.sync import schedule
-from deercore.errors import InputError
+from deercore.errors import InputError, UsageError
 from deercore.files import digest, file_digest, partial_file, writing
 from deercore.language import UNSPACED
 from deercore.report_store import REPORT_JSON, load_report
@@ -38,7 +39,14 @@ def check_ready(folder: Path) -> None:
     if missing := [name for name in MADE_FROM if not (folder / name).is_file()]:
         remedy = "A video needs the episode and the deck: convert the report without --only and --script-only."
         raise InputError(f"{folder} has no {missing[0]}.", remedy)
+    require_programs()
+
+
+def require_programs() -> None:
     require_libreoffice()
+    # The podcast works with the older PyAV that early macOS versions are held to.
+    if not hasattr(av.container.OutputContainer, "set_chapters"):
+        raise UsageError(f"PyAV {av.__version__} cannot write a video's chapters.", 'Run `pip install "av>=16"`.')
 
 
 async def make_video(run: Run) -> None:

@@ -128,11 +128,11 @@ def test_speaking_a_runs_own_script_leaves_it_a_run_of_its_report(edge, report):
 
 
 def test_several_inputs_merge_into_one_run(report):
-    result = deercast.convert([report, write_report(Path("b.md"), "Brindlemoor", "7,450")], "out", script_only=True)
+    result = deercast.convert([report, SAMPLE], "out", script_only=True)
     said = result.files["script.json"].read_text("utf-8")
     assert result.folder.name == "town-merged"
     assert "48,200" in said
-    assert "7,450" in said
+    assert "10.3 billion" in said
 
 
 def test_one_stem_never_shares_a_folder_even_across_commands():

@@ -80,7 +80,7 @@ def test_a_real_video(edge, report, needs_program):
     assert data.index(b"moov") < data.index(b"mdat")
     with av.open(str(result.files["video.mp4"])) as file:
         video = file.streams.video[0]
-        assert [stream.codec_context.name for stream in file.streams[:3]] == ["h264", "aac", "mov_text"]
+        assert [stream.codec_context.name for stream in list(file.streams)[:3]] == ["h264", "aac", "mov_text"]
         assert (video.width, video.height, video.format.name) == (1920, 1080, "yuv420p")
         assert file.duration / av.time_base == pytest.approx(result.audio_seconds, abs=0.6)
         titles = [chapter["metadata"]["title"] for chapter in file.chapters()]

@@ -16,6 +16,7 @@ from edge_tts.typing import TTSChunk
 
 from deercore.errors import VoiceError
 from deercore.language import base_language
+from deercore.tasks import wait_attentively
 from podcast.pcm import Clip
 from podcast.script import HOSTS, Host
 from podcast.speech.engine import TRAITS, Downloads, Engine, Voice
@@ -57,8 +58,7 @@ class Edge:
 
     async def voices(self) -> list[Voice]:
         with _translated_errors():
-            async with asyncio.timeout(REACH_SECONDS):
-                listed = await edge_tts.list_voices(proxy=self._proxy)
+            listed = await wait_attentively(edge_tts.list_voices(proxy=self._proxy), REACH_SECONDS)
         return [Voice(v["ShortName"], _language_of(v["ShortName"]), v["Gender"].lower()) for v in listed]
 
     async def check(self, voices: Sequence[str], language: str) -> None:
@@ -99,17 +99,19 @@ class Edge:
 
     async def _reach(self) -> None:
         with _translated_errors():
-            async with asyncio.timeout(REACH_SECONDS):
-                for attempt in range(1, HANDSHAKES):
-                    try:
-                        await self._shake_hands()
-                        return
-                    except (aiohttp.ClientResponseError, aiohttp.ServerDisconnectedError) as error:
-                        if isinstance(error, aiohttp.ClientResponseError) and error.status == 403:
-                            # The token is made from the time, so a wrong clock is refused until it is allowed for.
-                            DRM.handle_client_response_error(error)
-                        await asyncio.sleep(attempt * HANDSHAKE_GAP_SECONDS)
+            await wait_attentively(self._keep_shaking_hands(), REACH_SECONDS)
+
+    async def _keep_shaking_hands(self) -> None:
+        for attempt in range(1, HANDSHAKES):
+            try:
                 await self._shake_hands()
+                return
+            except (aiohttp.ClientResponseError, aiohttp.ServerDisconnectedError) as error:
+                if isinstance(error, aiohttp.ClientResponseError) and error.status == 403:
+                    # The token is made from the time, so a wrong clock is refused until it is allowed for.
+                    DRM.handle_client_response_error(error)
+                await asyncio.sleep(attempt * HANDSHAKE_GAP_SECONDS)
+        await self._shake_hands()
 
     async def _shake_hands(self) -> None:
         """Open the socket as edge-tts does, and send nothing. Edge can refuse the socket yet serve its voice list."""

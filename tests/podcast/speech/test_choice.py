@@ -1,6 +1,8 @@
 """Which engine speaks, and how its models arrive. Nothing here synthesises, so the models are stand-ins."""
 
+import asyncio
 import json
+import time
 
 import pytest
 
@@ -69,6 +71,17 @@ async def test_auto_takes_piper_when_edge_is_out_of_reach(edge, start, cast, not
     assert words in notices("warning")
     assert "Piper speaks the whole episode" in notices("warning")
     assert "Microsoft" not in notices("info")
+
+
+async def test_our_own_busy_loop_is_not_taken_for_an_edge_out_of_reach(edge, start, cast, monkeypatch):
+    monkeypatch.setattr("podcast.speech.engines.edge.REACH_SECONDS", 2)
+    start(hub_server(ENGLISH))
+    server = edge(handshake_delay=0.2)
+    choosing = asyncio.create_task(cast())
+    while not server.handshakes:
+        await asyncio.sleep(0)
+    time.sleep(2.5)
+    assert (await choosing)[0] == "edge"
 
 
 async def test_a_named_engine_is_never_replaced(start, cast):

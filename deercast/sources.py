@@ -75,7 +75,7 @@ class Source:
 def find_sources(inputs: Iterable[Input], out: Path, listener: Listener | None) -> list[Source]:
     """Each report once, in order. Folders are searched in depth, apart from hidden files and our own output."""
     sources: list[Source] = []
-    for given in map(os.fspath, inputs):
+    for given in (os.fspath(each) for each in inputs):
         if given == STANDARD_INPUT:
             sources.append(Source(given, sys.stdin.buffer.read(MAX_INPUT_BYTES + 1)))
         elif _is_url(given):

@@ -106,7 +106,7 @@ def _sources(order: Order, uploads: Uploads) -> list[Source]:
 async def _with_attachments(options: Options, uploads: Uploads, folder: Path) -> Options:
     """The options, naming the attachments as saved in the new folder, which is removed again if they are unusable."""
     try:
-        paths = {name: _save(upload, folder / UPLOADS / name) for name, upload in uploads.attachments.items()}
+        paths = {str(name): _save(upload, folder / UPLOADS / name) for name, upload in uploads.attachments.items()}
         options = options.model_copy(update=paths)
         await asyncio.to_thread(check_options, options)
     except Exception:

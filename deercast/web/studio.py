@@ -57,7 +57,7 @@ class Studio:
     async def finished(self, folder: Path) -> Result:
         """Wait for the run's job, and raise its failure."""
         job = self.jobs.of(folder)
-        result = job and await asyncio.shield(asyncio.wrap_future(job.outcome))
+        result = await asyncio.shield(asyncio.wrap_future(job.outcome)) if job else None
         if result is None:
             raise Conflict("The run was cancelled.")
         if result.error:

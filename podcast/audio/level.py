@@ -71,7 +71,7 @@ def filtered(sound: Sound, rate: int, *filters: tuple[str, str]) -> Sound:
     frame.pts = 0
     graph.push(frame)
     graph.push(None)
-    parts = []
+    parts: list[np.ndarray] = []
     while True:
         try:
             pulled = graph.pull()

@@ -56,7 +56,7 @@ def transcript_vtt(script: Script, cues: list[Cue]) -> str:
 def read_transcript(path: Path) -> list[Span]:
     return [
         Span(html.unescape(cue.text), _seconds(cue.start), _seconds(cue.end))
-        for cue in webvtt.from_string(read_text(path))
+        for cue in webvtt.from_string(read_text(path)).captions
     ]
 
 

@@ -60,6 +60,7 @@ def panel(html: str = "", **options: Any) -> gr.HTML:
 
 
 def user_of(request: gr.Request) -> str:
+    assert request.request, "every event comes from a page"
     return str(request.request.scope["user"])
 
 

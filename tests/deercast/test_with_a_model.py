@@ -1,0 +1,84 @@
+"""Whole runs through the real chat and speech clients."""
+
+import json
+import time
+from pathlib import Path
+
+import pytest
+
+import deercast
+from deercore.errors import DeercastError
+from tests.reports import SAMPLE, read_json
+from tests.servers.chat import chat_server, failure
+from tests.servers.scriptwriter import dialogue, materials, scriptwriter
+
+SHORT_INTRO = "Libraries are our subject."
+
+
+def test_speech_and_the_deck_do_not_wait_for_the_last_segment(edge):
+    held, overlapped = [], []
+
+    def segment(request):
+        if not held:
+            held.append(request)
+            deadline = time.monotonic() + 120
+            while not (Path("out/en/slides.pptx").exists() and len(edge.requests) > 2) and time.monotonic() < deadline:
+                time.sleep(0.05)
+            overlapped.append(time.monotonic() < deadline)
+        return dialogue(request)
+
+    with chat_server(scriptwriter(segment=segment)):
+        result = deercast.convert(SAMPLE, minutes=3)
+    record = read_json(result.folder / "run.json")
+    assert overlapped == [True]
+    assert record["writer"] == "stand-in"
+    assert record["model_share"] > 0.7
+    assert record["tokens"]["prompt"] > 0
+    assert "stand-in-key" not in str(record)
+
+
+def test_another_voice_costs_no_model_call(edge, report):
+    with chat_server(scriptwriter()) as server:
+        result = deercast.convert(report, minutes=1)
+        calls, lines = len(server.requests), len(edge.requests)
+        deercast.resume(result.folder, male_voice="en-GB-RyanNeural")
+    assert len(server.requests) == calls
+    assert {request.voice for request in edge.requests[lines:]} == {"en-GB-RyanNeural"}
+
+
+def test_a_missing_voice_fails_before_any_call(edge, report):
+    with chat_server(scriptwriter()) as server, pytest.raises(DeercastError, match="--script-only"):
+        deercast.convert(report, tts="edge", male_voice="zh-CN-YunxiNeural")
+    assert server.requests == []
+
+
+def test_a_wrong_key_names_its_variable_and_makes_nothing(edge, report):
+    with chat_server(lambda request: failure(401, "Incorrect API key provided")):
+        result = deercast.convert(report, check=False)
+    assert "OPENAI_API_KEY" in str(result.error)
+    assert not {"script.json", "podcast.mp3", "slides.pptx"} & {path.name for path in result.folder.iterdir()}
+
+
+def test_a_revision_keeps_the_earlier_script_and_speaks_only_what_changed(edge, cli, report):
+    folder = deercast.convert(report, minutes=1).folder
+    before, deck, spoken = read_json(folder / "script.json"), (folder / "slides.pptx").stat(), len(edge.requests)
+
+    def shorter(request):
+        return f"{materials(request)[-1].partition(':')[0]}: {SHORT_INTRO}"
+
+    with chat_server(scriptwriter(revise=shorter)):
+        done = cli("revise", folder, "make the intro shorter")
+    assert done.returncode == 0, done.stderr
+    assert read_json(folder / "versions" / "script.1.json") == before
+    assert edge.texts[spoken:] == [SHORT_INTRO]
+    assert SHORT_INTRO in (folder / "podcast.vtt").read_text("utf-8")
+    assert (folder / "slides.pptx").stat().st_mtime_ns == deck.st_mtime_ns
+
+
+def test_a_dry_run_counts_calls_and_makes_none(cli, report):
+    with chat_server(scriptwriter()) as server:
+        done = cli("convert", report, "--dry-run", "--json")
+    assert done.returncode == 0, done.stderr
+    assert json.loads(done.stdout)["model_calls"] > 0
+    assert server.requests == []
+    assert not Path("out").exists()

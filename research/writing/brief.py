@@ -20,6 +20,8 @@ SENTENCE_WORDS = range(5, 90)
 ROW_CELLS = 4
 # In a source not yet heard from, any word of the question counts for this much of a new one.
 ANY_WORD = 0.3
+# A source reached by a name often holds the answer in none of the question's words.
+LEAD = 2
 FIGURE = re.compile(r"\d ?(?:%|million|billion|trillion|万|亿)")
 LONG_EVIDENCE_WORDS = 400
 # A central source is quoted by at least so many passages, for context.
@@ -66,7 +68,8 @@ def key_sentences(inquiry: Inquiry, findings: list[Finding]) -> list[Chunk]:
     def adds(candidate: _Candidate) -> float:
         covered = {word for earlier in chosen for word in earlier.found}
         unheard = all(earlier.finding.origin != candidate.finding.origin for earlier in chosen)
-        return len(candidate.found - covered - candidate.in_title) + unheard * ANY_WORD * len(candidate.found)
+        as_new_source = ANY_WORD * len(candidate.found) + LEAD * bool(candidate.finding.lead)
+        return len(candidate.found - covered - candidate.in_title) + unheard * as_new_source
 
     def tells(candidate: _Candidate) -> float:
         """From much evidence, a figure on the subject is worth giving even if it adds no word of the question."""

@@ -41,6 +41,7 @@ async def test_a_passage_with_no_word_of_the_question_is_reached_by_its_name(doc
     done = await research(TWO_HOPS, docs=docs(LIBRARY), local=True)
     assert [source["title"] for source in done.sources[:2]] == ["The Orvane fleet", "Halden Yard"]
     assert len(done.sources) <= 6
+    assert "- Halden Yard dates from 1911 and has 320 staff" in done.text, "the answer is a key point"
     assert "Leads followed from the best passages: Halden Yard" in done.text
     assert str(done.folder.parent) not in done.text, "the user's folders are not published"
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,7 +18,7 @@ PARTIAL_SUFFIX = ".partial"
 
 def decode(data: bytes, name: str) -> str:
     """The text of a file as people save it, with plain line ends."""
-    matches = from_bytes(data, cp_isolation=["utf_8", "utf_16", "gb18030", "cp1252"], threshold=0.5)
+    matches = from_bytes(data, cp_isolation=["utf_8", "utf_16", "gb18030", "cp1252"], threshold=math.inf)
     # The library ranks by language, and would read a few Chinese words in an English report as Windows-1252.
     best = min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset, default=None)
     if best is None:

@@ -40,7 +40,12 @@ def test_language_is_that_of_most_of_the_text(text, language):
 
 
 @pytest.mark.parametrize(
-    "text", ["Approved? □ ☑ yes", "Sales at 比亚迪 rose. " + "The harbour was busy all year. " * 30]
+    "text",
+    [
+        "Approved? □ ☑ yes",
+        "Sales at 比亚迪 rose. " + "The harbour was busy all year. " * 30,
+        r"# 。\`\`>!\`\$\<b>",
+    ],
 )
 def test_utf8_that_is_mostly_ascii_stays_utf8(text):
     assert decode(text.encode(), "report.md") == text

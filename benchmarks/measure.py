@@ -3,6 +3,7 @@
 import compileall
 import json
 import os
+import re
 import subprocess
 import sys
 import threading
@@ -47,7 +48,6 @@ def deercast(folder: Path, *arguments: object, env: dict[str, str] | None = None
 
 
 def python(folder: Path, *arguments: object, env: dict[str, str] | None = None) -> Measured:
-    inherited = {name: value for name, value in os.environ.items() if not name.startswith(USER_SETTINGS)}
     ended, peaks = threading.Event(), [0]
 
     def watch(root: psutil.Process) -> None:
@@ -60,7 +60,7 @@ def python(folder: Path, *arguments: object, env: dict[str, str] | None = None) 
         process = subprocess.Popen(
             [sys.executable, *map(str, arguments)],
             cwd=folder,
-            env=inherited | {"DEERCAST_CACHE": cache} | (env or {}),
+            env=_environment(cache, env),
             stdout=subprocess.DEVNULL,
             stderr=subprocess.PIPE,
             encoding="utf-8",
@@ -72,6 +72,26 @@ def python(folder: Path, *arguments: object, env: dict[str, str] | None = None) 
     if process.returncode:
         sys.exit(f"{arguments} failed:\n{said}")
     return Measured(seconds, max(peaks) / 1e6)
+
+
+@contextmanager
+def studio(folder: Path, env: dict[str, str]) -> Iterator[str]:
+    """The address of `deercast serve`, in a process of its own."""
+    command = [sys.executable, "-m", "deercast", "serve", "--port", "0"]
+    environment = _environment(str(folder / "cache"), env)
+    with subprocess.Popen(command, cwd=folder, env=environment, stderr=subprocess.PIPE, encoding="utf-8") as server:
+        try:
+            assert server.stderr
+            address = next(found[0] for line in server.stderr if (found := re.search(r"http://\S+", line)))
+            threading.Thread(target=server.stderr.read, daemon=True).start()
+            yield address
+        finally:
+            server.terminate()
+
+
+def _environment(cache: str, env: dict[str, str] | None) -> dict[str, str]:
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith(USER_SETTINGS)}
+    return inherited | {"DEERCAST_CACHE": cache} | (env or {})
 
 
 def conclude(met: bool, **figures: float) -> int:

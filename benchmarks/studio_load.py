@@ -1,0 +1,64 @@
+"""Twenty runs submitted to `deercast serve` at once, while a status request is made five times a second.
+
+Speech comes from a loopback stand-in for Edge. The target is that every run finishes and no status takes a second.
+"""
+
+import statistics
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx
+
+from benchmarks.inputs import write_report
+from benchmarks.measure import conclude, parser_for, studio, workplace
+from deercast.web.library import ACTIVE
+from tests.servers.edge import edge_server
+
+TARGET_SECONDS = 1
+POLL_SECONDS = 0.2
+
+
+def main() -> int:
+    parser = parser_for(__doc__)
+    parser.add_argument("--runs", type=int, default=20)
+    parser.add_argument("--minutes", type=float, default=2)
+    size = parser.parse_args()
+
+    with (
+        workplace() as folder,
+        edge_server() as edge,
+        studio(folder, edge.env) as address,
+        httpx.Client(base_url=address, timeout=600) as client,
+        ThreadPoolExecutor(size.runs) as users,
+    ):
+
+        def submit(seed: int) -> str:
+            text = write_report(folder / f"{seed}.md", 2000, seed).read_text("utf-8")
+            order = {"text": text, "options": {"minutes": size.minutes}}
+            return str(client.post("/api/runs", json=order).raise_for_status().json()["id"])
+
+        started = time.perf_counter()
+        submitted = [users.submit(submit, seed) for seed in range(size.runs)]
+        waits, ended = [], []
+        for run in submitted:
+            while True:
+                answer = client.get(f"/api/runs/{run.result()}").raise_for_status()
+                waits.append(answer.elapsed.total_seconds())
+                if (status := answer.json()["status"]) not in ACTIVE:
+                    ended.append(status)
+                    break
+                time.sleep(POLL_SECONDS)
+        seconds = time.perf_counter() - started
+    return conclude(
+        set(ended) == {"finished"} and max(waits) < TARGET_SECONDS,
+        finished=ended.count("finished"),
+        seconds=seconds,
+        status_requests=len(waits),
+        median_status_seconds=statistics.median(waits),
+        slowest_status_seconds=max(waits),
+    )
+
+
+if __name__ == "__main__":
+    sys.exit(main())

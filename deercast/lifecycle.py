@@ -50,7 +50,9 @@ class Attempt:
     async def open(self, command: Command | None) -> AsyncIterator[Run]:
         """Create and hold the folder. With no `command`, a folder's record keeps its command and inputs."""
         async with hold(self.folder, self.listener):
-            run = self._run = Run(self.options, RunFolder(self.folder), listener=self.listener, gate=self.gate)
+            run = self._run = Run(
+                self.options, RunFolder(self.folder), listener=self.listener, gate=self.gate, reopened=command is None
+            )
             record = run.folder.record
             if command:
                 record.command, record.inputs = command, self.inputs

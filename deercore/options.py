@@ -15,7 +15,8 @@ EngineName = Literal["auto", "edge", "piper", "kokoro", "openai", "volcengine"]
 
 
 class CheckedOptions(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    # A default of 10 must hash like the 10.0 that run.json gives back.
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, validate_default=True)
 
     @classmethod
     def parse(cls, **values: Any) -> Self:

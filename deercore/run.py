@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Literal
 
 from deercore.cache import Cache
 from deercore.events import Event, FileMade, Listener, Notice, Progress, Stage, StageChanged
-from deercore.files import file_digest
+from deercore.files import digest, file_digest
 from deercore.options import Options
 from deercore.run_folder import VERSIONS, RunFolder
 from deercore.run_record import StageRecord
@@ -33,6 +33,8 @@ class Run:
     cache: Cache = field(default_factory=Cache.from_settings)
     listener: Listener | None = None
     gate: Gate = open_gate
+    # It goes on from what the folder holds, as `resume` and `revise` do.
+    reopened: bool = False
     # Clients to close when the run ends.
     resources: AsyncExitStack = field(default_factory=AsyncExitStack)
     # The stages whose files are up to date.
@@ -70,9 +72,23 @@ class Run:
         left = elapsed * max(total - done, 0) / done if done else None
         self.emit(Progress(stage=stage, done=done, total=total, seconds_left=left))
 
+    def writing_key(self, *inputs: object) -> str:
+        """The input hash of a script or an outline: what was asked for, then the model that was at hand."""
+        return f"{digest(*inputs, self.options.model)}:{digest(self.chat.fingerprint) if self.chat else ''}"
+
+    def stands(self, stage: Stage, input_hash: str) -> bool:
+        """Whether the stage is done. A change of model settings alone undoes no edited file and no reopened run."""
+        done = self.folder.record.stages.get(stage)
+        if self.options.fresh or done is None:
+            return False
+        other_model = done.input_hash != input_hash and done.input_hash.split(":")[0] == input_hash.split(":")[0]
+        if other_model and (self.reopened or done.edited or any(map(self.folder.is_edited, done.outputs))):
+            input_hash = done.input_hash
+        return self.folder.is_current(stage, input_hash)
+
     def reuse(self, stage: Stage, input_hash: str) -> bool:
         """Whether the stage's files can stay as they are. If so, its warnings are said again."""
-        if self.options.fresh or not self.folder.is_current(stage, input_hash):
+        if not self.stands(stage, input_hash):
             return False
         self.completed.append(stage)
         self.emit(StageChanged(stage=stage, state="unchanged"))

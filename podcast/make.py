@@ -19,7 +19,7 @@ from podcast.scripting import episode_seconds, script_key
 
 async def check_voices(run: Run, booth: Booth, report: Report) -> None:
     """Fail for a missing voice before a model is paid to write for it."""
-    if run.options.fresh or not run.folder.is_current("script", script_key(run, report)):
+    if not run.stands("script", script_key(run, report)):
         await booth.speaker(run.options.language or report.language)
 
 

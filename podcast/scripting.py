@@ -4,7 +4,6 @@ from collections.abc import Mapping
 
 from deercore.errors import InputError
 from deercore.facts import Check, FactChecker, record_checks
-from deercore.files import digest
 from deercore.report import Report
 from deercore.run import Run
 from podcast.files import SCRIPT_FILE
@@ -29,7 +28,7 @@ LENGTH_TOLERANCE = 0.1
 
 def script_key(run: Run, report: Report) -> str:
     options = run.options.model_dump(include=WRITING_OPTIONS)
-    return digest(report.model_dump(exclude_defaults=True), options, run.chat.fingerprint if run.chat else None)
+    return run.writing_key(report.model_dump(exclude_defaults=True), options)
 
 
 def choose_writer(run: Run, report: Report, language: str) -> Writer:

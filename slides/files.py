@@ -14,7 +14,7 @@ WRITING_OPTIONS = {"slides", "language", "audience", "focus", "strict"}
 def outline_key(run: Run, report: Report) -> str:
     """The theme and the template are no part of it, so a new look is never paid for."""
     options = run.options.model_dump(include=WRITING_OPTIONS)
-    return digest(report.model_dump(exclude_defaults=True), options, run.chat.fingerprint if run.chat else None)
+    return run.writing_key(report.model_dump(exclude_defaults=True), options)
 
 
 def deck_key(run: Run, outline: Outline) -> str:

@@ -1,3 +1,4 @@
+import signal
 import subprocess
 import sys
 import time
@@ -28,12 +29,15 @@ def cli():
 @pytest.fixture
 def start_cli():
     started = []
+    # A background job's shell ignores Ctrl-C, and children inherit that unless a handler is set.
+    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
 
     def start(*arguments):
         started.append(subprocess.Popen([*COMMAND, *map(str, arguments)], stderr=subprocess.PIPE, encoding="utf-8"))
         return started[-1]
 
     yield start
+    signal.signal(signal.SIGINT, earlier)
     for process in started:
         process.kill()
         process.communicate()

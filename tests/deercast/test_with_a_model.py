@@ -1,6 +1,7 @@
 """Whole runs through the real chat and speech clients."""
 
 import json
+import os
 import time
 from pathlib import Path
 
@@ -8,8 +9,9 @@ import pytest
 
 import deercast
 from deercore.errors import DeercastError
-from tests.reports import SAMPLE, read_json
-from tests.servers.chat import chat_server, failure
+from deercore.events import StageChanged
+from tests.reports import SAMPLE, edit, read_json
+from tests.servers.chat import chat_server, failure, prompt_of
 from tests.servers.scriptwriter import dialogue, materials, scriptwriter
 
 SHORT_INTRO = "Libraries are our subject."
@@ -19,7 +21,7 @@ def test_speech_and_the_deck_do_not_wait_for_the_last_segment(edge):
     held, overlapped = [], []
 
     def segment(request):
-        if not held:
+        if not held and "Write the wrap-up" in prompt_of(request):
             held.append(request)
             deadline = time.monotonic() + 120
             while not (Path("out/en/slides.pptx").exists() and len(edge.requests) > 2) and time.monotonic() < deadline:
@@ -44,6 +46,33 @@ def test_another_voice_costs_no_model_call(edge, report):
         deercast.resume(result.folder, male_voice="en-GB-RyanNeural")
     assert len(server.requests) == calls
     assert {request.voice for request in edge.requests[lines:]} == {"en-GB-RyanNeural"}
+
+
+def test_a_run_with_default_options_resumes_with_no_work(edge, report):
+    with chat_server(scriptwriter()):
+        folder = deercast.convert(report).folder
+        events = []
+        deercast.resume(folder, progress=events.append)
+    assert {event.state for event in events if isinstance(event, StageChanged)} == {"unchanged"}
+
+
+def test_what_a_model_wrote_is_kept_when_resumed_without_it(edge, report):
+    with chat_server(scriptwriter()):
+        folder = deercast.convert(report, minutes=1).folder
+    assert "OPENAI_MODEL" not in os.environ
+    before = (folder / "script.json").read_bytes()
+    deercast.resume(folder, theme="dark")
+    assert (folder / "script.json").read_bytes() == before
+
+
+def test_a_new_model_rewrites_a_script_unless_it_was_edited(report):
+    plain, edited = (deercast.convert(report, out, minutes=1, script_only=True).folder for out in ("plain", "edited"))
+    edit(edited / "script.json", "Hello Deer!", "Hello again!")
+    with chat_server(scriptwriter()):
+        for out in ("plain", "edited", "edited"):
+            deercast.convert(report, out, minutes=1, script_only=True)
+    assert read_json(plain / "run.json")["writer"] == "stand-in"
+    assert "Hello again!" in (edited / "script.json").read_text("utf-8")
 
 
 def test_a_missing_voice_fails_before_any_call(edge, report):

@@ -18,7 +18,7 @@ def privacy_note(page: Page, model: str | None) -> str:
             leaving.append(sentence["model"].format(chat.server))
         if recipient := _speech_recipient(site.tts):
             leaving.append(sentence["speech"].format(recipient))
-        if providers := [name for name in research.deercast_search if name != "none"]:
+        if providers := [sentence.get(name, name) for name in research.deercast_search if name != "none"]:
             leaving.append(sentence["search"].format(", ".join(providers)))
     engine = "local" if site.local and site.tts == "auto" else site.tts
     return page.html("privacy", model=model, engine=engine, leaving=leaving)

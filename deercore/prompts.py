@@ -1,7 +1,8 @@
 """Prompts are Jinja files in a package's prompts/ folder.
 
-What stands above a line of three dashes is the system message, and the rest is the user's. Text that came
-from a report or a page goes through the `material` filter, which fences it off from the instructions.
+Lines of three dashes divide a file into the system message, any example requests and replies, and the user's message.
+Text that came from a report or a page goes through the `material` filter, which
+fences it off from the instructions.
 """
 
 import re
@@ -22,10 +23,12 @@ FORGED_MARKUP = re.compile(r"<(?=\s*/?\s*material\b|[|｜])", re.IGNORECASE)
 class Prompt:
     system: str
     user: str
+    # Requests and replies in turn. A small model follows these far better than examples in its instructions.
+    examples: tuple[str, ...] = ()
 
     @property
     def text(self) -> str:
-        return f"{self.system}\n\n{self.user}"
+        return "\n\n".join([self.system, *self.examples, self.user])
 
     def followed_by(self, note: str) -> Self:
         return replace(self, user=f"{self.user}\n\n{note}")
@@ -40,22 +43,23 @@ class Prompts:
 
     def __init__(self, package: str) -> None:
         self._package = package
-        self._templates: dict[str, tuple[Template, Template]] = {}
+        self._templates: dict[str, list[Template]] = {}
 
     def render(self, name: str, /, **values: object) -> Prompt:
         if name not in self._templates:
             self._templates[name] = self._load(name)
-        system, user = (re.sub(r"\n{3,}", "\n\n", part.render(values)).strip() for part in self._templates[name])
+        parts = (re.sub(r"\n{3,}", "\n\n", part.render(values)).strip() for part in self._templates[name])
+        system, *examples, user = parts
         if FENCE in system + user:
             system = f"{system}\n{MATERIAL_RULE}".strip()
-        return Prompt(system, user)
+        return Prompt(system, user, tuple(examples))
 
-    def _load(self, name: str) -> tuple[Template, Template]:
+    def _load(self, name: str) -> list[Template]:
         loader = PackageLoader(self._package, "prompts")
         environment = Environment(
             loader=loader, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True, keep_trailing_newline=True
         )
         environment.filters.update(material=material, language_name=lambda code: LANGUAGE_NAMES.get(code, code))
         # Split before rendering, so that no value can move text into the system message.
-        *system, user = re.split(r"(?m)^---\r?$", loader.get_source(environment, f"{name}.jinja")[0], maxsplit=1)
-        return environment.from_string("".join(system)), environment.from_string(user)
+        parts = re.split(r"(?m)^---\r?$", loader.get_source(environment, f"{name}.jinja")[0])
+        return [environment.from_string(part) for part in (parts if len(parts) > 1 else ["", *parts])]

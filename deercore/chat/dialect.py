@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import cycle
 from typing import Any
 
 from pydantic import BaseModel
@@ -44,7 +45,7 @@ class Dialect:
 
     def messages(self, prompt: Prompt) -> list[tuple[str, str]]:
         if prompt.system and self.takes_system_message:
-            return [("system", prompt.system), ("user", prompt.user)]
+            return [("system", prompt.system), *zip(cycle(["user", "assistant"]), [*prompt.examples, prompt.user])]
         return [("user", prompt.text.strip())]
 
     def body(self, question: Question) -> dict[str, Any]:

@@ -11,6 +11,8 @@ TASKS = {
     "segment": "The running order",
     "retell": "Give the spoken version",
     "question": "Ask one simple question",
+    "chat_question": "the short, casual question",
+    "react": "You react to what",
     "mend": "Reply with the corrected line",
     "locate": "Give the numbers of the parts",
     "revise": "The producer's instruction",

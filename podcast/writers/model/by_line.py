@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import replace
 from itertools import chain
 from typing import Literal
@@ -16,9 +16,9 @@ from podcast.phrases import Rotation, phrases_of
 from podcast.plan import EpisodePlan, Segment
 from podcast.writers.builtin.material import Material
 from podcast.writers.builtin.selection import Frame, by_merit
-from podcast.writers.model.checking import faults
 from podcast.writers.model.desk import Desk
 from podcast.writers.model.dialogue import read_line, without_ceremony
+from podcast.writers.model.listener import NEGATION, Listener, new_names
 from podcast.writers.model.turn import CURIOUS, EXPLAINER, Turn, is_question, other
 
 QUESTION_SECONDS = 4
@@ -27,9 +27,8 @@ CANDIDATES = 12
 ROUNDS = 3
 # A retelling keeps at least this much of its note's terms, and takes at least this much of its own from there.
 KEPT, FAITHFUL = 0.5, 0.5
-LONGEST_QUESTION_WORDS = 22
-NAME = re.compile(r"(?<![.!?:] )(?<!^)\b[A-Z][\w-]+")
-NEGATION = re.compile(r"\b(?:not|no|never|cannot|neither|nor|without)\b|n['’]t\b", re.IGNORECASE)
+# A model that is shown one such opening starts every line with it.
+FILLER = re.compile(r"^(?:Well|So|Okay|Now|Alright), (.)")
 
 
 class LineDrafter:
@@ -37,6 +36,7 @@ class LineDrafter:
         self._desk = desk
         self._material = material
         self._frame = frame
+        self._listener = Listener(desk)
         self._tried: defaultdict[int, set[str]] = defaultdict(set)
 
     async def draft(self, plan: EpisodePlan, segment: Segment, seconds: float, so_far: list[Turn]) -> list[Turn]:
@@ -45,20 +45,26 @@ class LineDrafter:
         asked = [
             at for at, (note, _) in enumerate(told) if _needs_question(note, told[at - 1][0] if at else None, segment)
         ]
-        questions = dict(zip(asked, await gather_or_cancel(self._question(told[at][1]) for at in asked), strict=True))
+        # Every other point that ends an exchange gets a reaction.
+        ends = [at for at in range(len(told)) if segment.kind == "body" and at + 1 in (*asked, len(told))][::2]
+        questions = await _for_each(self._listener.question, {at: told[at][1] for at in asked})
+        reactions = await _for_each(self._listener.reaction, {at: told[at][1] for at in ends})
         stock = Rotation(phrases_of(self._desk.language), segment.index + len(so_far))
 
         turns: list[Turn] = []
         for at, (note, answer) in enumerate(told):
             before = so_far + turns
-            listener = other(before[-1].speaker) if before else CURIOUS
+            listener = next((other(turn.speaker) for turn in reversed(before) if not turn.reacts), CURIOUS)
             lead: list[tuple[str, Literal["model", "builtin"]]] = []
             if not before:
                 lead.append((self._signpost(plan, segment, note, stock), "builtin"))
             if at in questions:
                 lead.append((questions[at], "model") if questions[at] else (stock.next(f"ask.{note.kind}"), "builtin"))
             leading = [Turn(listener, text, answer.sources, writer) for text, writer in lead if text]
-            turns += [*leading, replace(answer, speaker=other(listener) if leading else listener)]
+            text = answer.text if at % 3 == 1 and leading else FILLER.sub(lambda found: found[1].upper(), answer.text)
+            turns += [*leading, replace(answer, text=text, speaker=other(listener) if leading else listener)]
+            if reaction := reactions.get(at):
+                turns.append(Turn(other(turns[-1].speaker), reaction, answer.sources, reacts=True))
         return turns
 
     async def _told_points(self, segment: Segment, seconds: float) -> list[tuple[Statement, Turn]]:
@@ -76,9 +82,7 @@ class LineDrafter:
         return sorted(told, key=lambda point: self._material.place(point[0]))
 
     def _signpost(self, plan: EpisodePlan, segment: Segment, first: Statement, stock: Rotation) -> str:
-        if segment.kind == "closing":
-            return stock.next("close.ask_single")
-        subject = "" if self._desk.translating or segment.kind == "opening" else self._material.subject(first.section)
+        subject = "" if self._desk.translating or segment.kind != "body" else self._material.subject(first.section)
         place = "first" if segment.index == 1 else "last" if segment.index == len(plan.segments) - 2 else "next"
         return subject and stock.next(f"turn.{place}", subject=subject)
 
@@ -126,7 +130,7 @@ class LineDrafter:
             desk.require_language(text)
             if not desk.translating:
                 own = desk.terms(text)
-                if len(own & source) < KEPT * len(source) or not _is_from(own, source) or _new_names(text, words):
+                if len(own & source) < KEPT * len(source) or not _is_from(own, source) or new_names(text, words):
                     raise BadReply("Stay closer to the note.")
                 if len(NEGATION.findall(text)) != len(NEGATION.findall(words)):
                     raise BadReply("Keep the note's meaning.")
@@ -146,26 +150,9 @@ class LineDrafter:
             return None
         return Turn(EXPLAINER, text, tuple(note.block_ids))
 
-    async def _question(self, answer: Turn) -> str:
-        """Empty where the model finds none."""
-        desk = self._desk
 
-        def parse(reply: str) -> str:
-            text = next(filter(is_question, sentences(read_line(reply, desk), desk.language)), "")
-            if not text or self._material.grammar.length(text) > LONGEST_QUESTION_WORDS:
-                raise BadReply("Ask one short question.")
-            if not desk.terms(text) & desk.terms(answer.text) or faults(replace(answer, text=text), desk):
-                raise BadReply("Ask about what the text says.")
-            if not desk.translating and _new_names(text, f"{answer.text} {desk.report.title}"):
-                raise BadReply("Name nothing that the text does not name.")
-            desk.require_language(text)
-            return text
-
-        prompt = desk.prompt("question", answer=answer.text)
-        try:
-            return await desk.chat.ask(prompt, parse, role="write", max_tokens=50, attempts=2, temperature=0.4)
-        except (UnusableReply, PromptTooLong):
-            return ""
+async def _for_each(ask: Callable[[Turn], Awaitable[str]], answers: dict[int, Turn]) -> dict[int, str]:
+    return dict(zip(answers, await gather_or_cancel(map(ask, answers.values())), strict=True))
 
 
 def _needs_question(note: Statement, before: Statement | None, segment: Segment) -> bool:
@@ -175,7 +162,3 @@ def _needs_question(note: Statement, before: Statement | None, segment: Segment)
 
 def _is_from(terms: frozenset[str], source: frozenset[str]) -> bool:
     return bool(terms) and len(terms & source) >= FAITHFUL * len(terms)
-
-
-def _new_names(text: str, source: str) -> bool:
-    return any(name.casefold() not in source.casefold() for name in NAME.findall(text))

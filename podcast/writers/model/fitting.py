@@ -87,6 +87,8 @@ def _moved(turn: Turn, desk: Desk) -> Turn:
 def _handed_over(turns: list[Turn], desk: Desk) -> Iterator[list[Turn]]:
     """Each way in which the other host can finish a turn, take one that answers no question, or start answering."""
     for at, turn in enumerate(turns):
+        if turn.reacts:
+            continue
         if at and turn.asks:
             yield [*turns[:at], *(_moved(later, desk) for later in turns[at:])]
         parts = sentences(turn.text, desk.language)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Literal, Self
 
 from deercore.facts import Check
@@ -20,6 +21,8 @@ class Turn:
     writer: Literal["model", "builtin", "user"] = "model"
     # The failed checks of its earlier wordings, and --strict's verdicts.
     findings: tuple[Check, ...] = ()
+    # It makes sense only straight after the turn that it was written for.
+    reacts: bool = False
 
     @classmethod
     def of(cls, line: Line) -> Self:
@@ -46,11 +49,11 @@ def is_question(text: str) -> bool:
 
 
 def without_gaps(turns: Iterable[Turn | None]) -> list[Turn]:
-    """The turns that are left, less any question whose answer was dropped."""
+    """The turns that are left, less the question and the reaction that belonged to a dropped one."""
     kept: list[Turn] = []
-    for turn in turns:
-        if turn:
+    for before, turn in pairwise([None, *turns]):
+        if turn and (before or not turn.reacts):
             kept.append(turn)
-        elif kept and kept[-1].asks:
+        elif not turn and kept and kept[-1].asks:
             kept.pop()
     return kept

@@ -14,6 +14,7 @@ from deercore.facts import Check
 from deercore.report import Report
 from deercore.run import Run
 from deercore.statements import Topic
+from podcast.phrases import Rotation, phrases_of
 from podcast.plan import EpisodePlan, Segment
 from podcast.script import Line
 from podcast.writers.builtin import BuiltinWriter
@@ -28,7 +29,7 @@ from podcast.writers.model.excerpts import Excerpts
 from podcast.writers.model.fitting import balanced, talk_of, trimmed
 from podcast.writers.model.planning import Planner
 from podcast.writers.model.repeats import Heard
-from podcast.writers.model.turn import EXPLAINER, Turn, other, without_gaps
+from podcast.writers.model.turn import CURIOUS, EXPLAINER, Turn, other, without_gaps
 
 MOST_EXTENSIONS = 4
 # Less time than this holds no exchange.
@@ -95,7 +96,9 @@ class ModelWriter:
 
     async def _write(self, plan: EpisodePlan, segment: Segment) -> list[Turn]:
         greeting, sign_off = self._fixed_lines(plan, segment)
-        fixed = self._desk.seconds(greeting + sign_off)
+        # Line by line, the takeaways have no lead-in of the model's.
+        lead_in = self._lead_in(segment) if isinstance(self._drafter, LineDrafter) else []
+        fixed = self._desk.seconds(greeting + lead_in + sign_off)
         budget = segment.seconds - fixed
         turns = await self._first_draft(plan, segment, budget) if budget >= SHORTEST_TALK_SECONDS else []
         if segment.index:
@@ -106,6 +109,8 @@ class ModelWriter:
         if budget >= SHORTEST_TALK_SECONDS:
             # What earlier segments left unfilled is made up, but not by a segment of twice its size.
             turns = await self._settled(plan, segment, turns, min(due - fixed, 2 * budget))
+        if turns and not turns[0].asks:
+            turns = [replace(turn, speaker=other(turns[0].speaker)) for turn in lead_in] + turns
         if sign_off and (self._spoken + turns)[-1].speaker == sign_off[0].speaker:
             sign_off = [replace(turn, speaker=other(turn.speaker)) for turn in sign_off]
         sign_off = balanced(sign_off, talk_of(self._spoken + turns), self._desk, last_chance=False)
@@ -116,6 +121,10 @@ class ModelWriter:
         if sign_off and self._editor.dropped:
             self.findings.setdefault(finished[-1].text, []).extend(self._editor.dropped)
         return finished
+
+    def _lead_in(self, segment: Segment) -> list[Turn]:
+        text = Rotation(phrases_of(self._desk.language)).next("close.ask") if segment.kind == "closing" else ""
+        return [Turn(CURIOUS, text, writer="builtin")] if text else []
 
     def _fixed_lines(self, plan: EpisodePlan, segment: Segment) -> tuple[list[Turn], list[Turn]]:
         untranslated = self._desk.translating and plan.title == self._desk.report.title

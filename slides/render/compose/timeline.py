@@ -7,7 +7,7 @@ from slides.render.compose.cards import stack, step_text
 from slides.render.compose.page import BODY_SIZES, Page, largest_alike, tallest, titled
 from slides.render.geometry import Box
 from slides.render.inline import runs
-from slides.render.measure import height, natural_width
+from slides.render.measure import height, longest_word, natural_width
 from slides.render.scene import Shape
 from slides.render.template.roles import Stages
 
@@ -42,6 +42,7 @@ def _across(page: Page, steps: list[Step], labels: list[str]) -> Page:
         page.sizes(20 if room.width > 160 else 18), lambda size: [step_text(page, step, size) for step in steps], room
     )
     page.crowded |= tallest(blocks, room.width) > 1.4 * room.width
+    page.crowded |= any(longest_word(paragraph) > room.width for block in blocks for paragraph in block)
     whole = page.area.band(head_height + 48 + max(tallest(blocks, room.width) + 40, 120))
     line = whole.top + head_height + 22
     page.rule(whole.left, line, whole.width)

@@ -123,6 +123,14 @@ def test_right_to_left_text_is_marked_and_runs_from_the_right(make_deck):
     assert first.element.xpath(".//a:pPr/@rtl | .//a:pPr/@algn | .//a:rPr/@lang") == ["r", "1", "ar-SA"]
 
 
+def test_steps_run_down_the_slide_where_columns_would_break_a_word(make_deck):
+    steps = [
+        {"label": f"Step {n}", "text": "Formulate ODE/Inversion/Bounds" if n == 2 else "Check"} for n in range(1, 7)
+    ]
+    slide = make_deck({"kind": "timeline", "title": "Procedure", "steps": steps}).slides[0]
+    assert len({step.left for step in named(slide, "Step")}) == 1
+
+
 def test_bold_is_measured_as_bold():
     text = "Quarterly revenue in billions"
     assert text_width(text, 20, Face(), bold=True) > 1.05 * text_width(text, 20, Face())

@@ -2,11 +2,11 @@
 
 import json
 import os
-import threading
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from unittest.mock import patch
+
+from tests.servers.listening import QuietHandler, listening
 
 
 @dataclass
@@ -61,7 +61,7 @@ def chat_server(reply):
     """
     server = ChatServer()
 
-    class Handler(BaseHTTPRequestHandler):
+    class Handler(QuietHandler):
         def do_POST(self):
             request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
             server.requests.append(request)
@@ -85,17 +85,7 @@ def chat_server(reply):
             self.end_headers()
             self.wfile.write(data)
 
-        def log_message(self, *arguments):
-            pass
-
-    class Listener(ThreadingHTTPServer):
-        request_queue_size = 128
-
-    with Listener(("127.0.0.1", 0), Handler) as listener:
-        server.url = f"http://127.0.0.1:{listener.server_port}/v1"
-        threading.Thread(target=listener.serve_forever, args=(0.01,), daemon=True).start()
-        try:
-            with patch.dict(os.environ, server.env):
-                yield server
-        finally:
-            listener.shutdown()
+    with listening(Handler) as address:
+        server.url = f"{address}/v1"
+        with patch.dict(os.environ, server.env):
+            yield server

@@ -7,15 +7,14 @@ fetcher can read `http://NAME.test/...` from it without any address leaving the 
 import json
 import os
 import re
-import threading
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from html import escape
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from unittest.mock import patch
 from urllib.parse import parse_qsl, urlsplit
 
 from tests.servers.chat import Raw
+from tests.servers.listening import QuietHandler, listening
 
 KEY = "stand-in-secret"
 
@@ -197,7 +196,7 @@ def search_server(pages):
     """While it is up, every service's variables and the HTTP proxy's point at it."""
     web = Web(list(pages))
 
-    class Handler(BaseHTTPRequestHandler):
+    class Handler(QuietHandler):
         def do_GET(self):
             self.serve(dict(parse_qsl(urlsplit(self.path).query)))
 
@@ -223,17 +222,7 @@ def search_server(pages):
                 self.end_headers()
                 self.wfile.write(data)
 
-        def log_message(self, *arguments):
-            pass
-
-    class Listener(ThreadingHTTPServer):
-        request_queue_size = 128
-
-    with Listener(("127.0.0.1", 0), Handler) as listener:
-        web.url = f"http://127.0.0.1:{listener.server_port}"
-        threading.Thread(target=listener.serve_forever, args=(0.01,), daemon=True).start()
-        try:
-            with patch.dict(os.environ, web.env):
-                yield web
-        finally:
-            listener.shutdown()
+    with listening(Handler) as address:
+        web.url = address
+        with patch.dict(os.environ, web.env):
+            yield web

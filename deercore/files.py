@@ -3,10 +3,12 @@
 import hashlib
 import json
 import math
+import re
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from charset_normalizer import from_bytes
 from pydantic_core import to_jsonable_python
@@ -14,6 +16,7 @@ from pydantic_core import to_jsonable_python
 from deercore.errors import InputError, StorageError
 
 PARTIAL_SUFFIX = ".partial"
+CODE_FENCE = re.compile(r"\A(\s*)```\w*(.*)```\s*\Z", re.DOTALL)
 
 
 def decode(data: bytes, name: str) -> str:
@@ -35,6 +38,17 @@ def read_bytes(path: Path) -> bytes:
 
 def read_text(path: Path) -> str:
     return decode(read_bytes(path), path.name)
+
+
+def read_json(path: Path, right_form: str) -> Any:
+    """JSON that a person edited, or pasted from a chat with its code fence."""
+    try:
+        return json.loads(CODE_FENCE.sub(r"\1\2", read_text(path)), strict=False)
+    except json.JSONDecodeError as error:
+        cause = f"{path.name} is not valid JSON at line {error.lineno}, column {error.colno}: {error.msg}."
+        raise InputError(cause, right_form) from None
+    except (RecursionError, ValueError):
+        raise InputError(f"{path.name} is nested too deeply, or holds too long a number.", right_form) from None
 
 
 def digest(*parts: object) -> str:

@@ -1,6 +1,5 @@
 """Reading a script.json that a person, or another tool, wrote."""
 
-import json
 import re
 from pathlib import Path
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from deercore.errors import InputError
-from deercore.files import read_text
+from deercore.files import read_json
 from deercore.language import LANGUAGE_NAMES, base_language, detect_language
 from deercore.limits import MAX_MINUTES
 from deercore.text import clean, sentences, word_count
@@ -29,13 +28,7 @@ def script_json(script: Script) -> str:
 
 def read_script(path: Path) -> Script:
     """The script, given a language and a title where it has none."""
-    try:
-        data = json.loads(read_text(path), strict=False)
-    except json.JSONDecodeError as error:
-        cause = f"{path.name} is not valid JSON at line {error.lineno}, column {error.colno}: {error.msg}."
-        raise InputError(cause, RIGHT_FORM) from None
-    except RecursionError:
-        raise InputError(f"{path.name} is nested too deeply to be a script.", RIGHT_FORM) from None
+    data = read_json(path, RIGHT_FORM)
     try:
         script = Script.model_validate({"locale": "", **data} if isinstance(data, dict) else data)
     except ValidationError as error:

@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from deercore.errors import InputError
-from deercore.files import read_text
+from deercore.files import read_json
 from deercore.language import LANGUAGE_NAMES, detect_language
 from deercore.limits import MAX_SLIDES
 from slides.outline import Outline
@@ -48,13 +48,7 @@ def outline_json(outline: Outline) -> str:
 
 def read_outline(path: Path) -> Outline:
     """The outline, given a language where it has none."""
-    try:
-        text = SURROGATE.sub("", json.dumps(json.loads(read_text(path), strict=False), ensure_ascii=False))
-    except json.JSONDecodeError as error:
-        cause = f"{path.name} is not valid JSON at line {error.lineno}, column {error.colno}: {error.msg}."
-        raise InputError(cause, RIGHT_FORM) from None
-    except (RecursionError, ValueError):
-        raise InputError(f"{path.name} is nested too deeply, or holds too long a number.", RIGHT_FORM) from None
+    text = SURROGATE.sub("", json.dumps(read_json(path, RIGHT_FORM), ensure_ascii=False))
     try:
         outline = Outline.model_validate(json.loads(text))
     except ValidationError as error:

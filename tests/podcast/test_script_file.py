@@ -27,6 +27,15 @@ def test_a_script_reads_the_same_however_it_was_saved(tmp_path, encoding):
     ]
 
 
+def test_a_script_pasted_with_its_code_fence_is_read_and_keeps_its_line_numbers(tmp_path):
+    path = tmp_path / "talk.json"
+    path.write_text(f"\n```json\n{json.dumps(SCRIPT)}\n```\n")
+    assert len(read_script(path).lines) == 2
+    path.write_text("\n```json\n{oops}\n```\n")
+    with pytest.raises(InputError, match="line 3, column 2"):
+        read_script(path)
+
+
 def test_a_missing_locale_is_detected_and_the_file_gives_the_title(tmp_path):
     path = tmp_path / "spring_review.json"
     path.write_text(json.dumps({"lines": SCRIPT["lines"]}))

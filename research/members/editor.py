@@ -7,6 +7,7 @@ from research.findings import Finding
 from research.inquiry import Inquiry
 from research.members.asking import ask, labelled_lines
 from research.members.reporter import draft_text
+from research.retrieval.names import phrase
 from research.team import Team
 from research.writing.draft import Part
 
@@ -21,7 +22,9 @@ async def review(team: Team, inquiry: Inquiry, parts: list[Part]) -> list[list[s
         lines = [(number, text) for label, number, text in labelled_lines(reply) if label == "part"]
         if not (lines or GOOD.match(reply)):
             raise BadReply("Write lines that start with `Part` and a number, or the one word Good.")
-        return [(number, text) for number, text in lines if not GOOD.match(text)][:MOST_NOTES]
+        # A small model lists the parts' headings, which says nothing to mend.
+        idle = {phrase(part.heading) for part in parts}
+        return [line for line in lines if not (GOOD.match(line[1]) or phrase(line[1]) in idle)][:MOST_NOTES]
 
     try:
         draft = draft_text(team, parts, share=0.6)

@@ -21,6 +21,7 @@ FEWEST_QUERIES = 5
 SHOWN_TITLES = 20
 ENOUGH = re.compile(r"\W*enough\b", re.IGNORECASE)
 # The subjects of the prompt's example plans, which a weak model copies.
+EXAMPLE_HEADING = "sales and prices"
 EXAMPLES = re.compile(r"heat pump|tram line|vitamin d", re.IGNORECASE)
 
 
@@ -115,6 +116,8 @@ def _steps(reply: str, inquiry: Inquiry, most_queries: int, earlier: list[Step])
 
     steps = list(earlier)
     for draft in drafts:
+        if draft.heading.lower() == EXAMPLE_HEADING and not re.search("(?i)sale|price", draft.question):
+            draft.heading = draft.question
         taken = {phrase(text) for step in steps for text in (step.heading, step.question)}
         if not (_is_copied(draft.summary, inquiry) or {phrase(draft.heading), phrase(draft.question)} & taken):
             queries = (draft.queries or [draft.question])[:most_queries]

@@ -91,6 +91,20 @@ async def test_quick_is_plan_search_write(web, model, research):
     assert (done.run.folder.record.writer, done.run.folder.record.model_share) == ("stand-in", 1)
 
 
+async def test_the_examples_heading_is_not_taken_into_the_plan(web, model, research):
+    model.changes["planner"] = PLAN.replace("Section: Traffic", "Section: Sales and prices")
+    done = await research(depth="quick", **TAVILY)
+    assert "How many passengers" in done.read("research/plan.md")
+    assert "Sales and prices" not in done.read("research/plan.md")
+
+
+async def test_an_editor_who_only_lists_headings_causes_no_rewrite(web, model, research):
+    model.changes["editor"] = "Part 1: Key points\nPart 2: Traffic"
+    await research(**TAVILY)
+    assert not [prompt for prompt in model.prompts("section") if "- Traffic" in prompt.partition("mending this")[2]]
+    assert not [prompt for prompt in model.prompts("key_points") if "- Key points" in prompt]
+
+
 async def test_the_same_command_again_asks_nothing(web, model, research):
     first = await research(depth="quick", **TAVILY)
     asked = len(web.requests), len(model.calls)

@@ -16,6 +16,8 @@ THINKING_TAG = r"(?:think|thinking|reasoning|seed:think)"
 FINISHED_THINKING = re.compile(rf"\A.*</{THINKING_TAG}>", re.DOTALL | re.IGNORECASE)
 OPEN_THINKING = re.compile(rf"<{THINKING_TAG}>", re.IGNORECASE)
 WHOLLY_FENCED = re.compile(r"\A```[\w-]*\n((?:(?!```).)*)```\Z", re.DOTALL)
+# A small model copies the fence that our prompts put around a source.
+MATERIAL_TAG = re.compile(r"</?material>")
 JSON_START = re.compile(r'\{\s*["}]|\[\s*[{"]')
 JSON_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"?|[\[\]{}]', re.DOTALL)
 TRAILING_COMMA = re.compile(r'("(?:[^"\\]|\\.)*")|,(?=\s*[\]}])', re.DOTALL)
@@ -25,7 +27,7 @@ ERRORS_SHOWN = 5
 
 def answer_of(content: str) -> str:
     """The reply without its thinking, or a code fence around the whole of it."""
-    answer = OPEN_THINKING.split(FINISHED_THINKING.sub("", content))[0].strip()
+    answer = OPEN_THINKING.split(FINISHED_THINKING.sub("", MATERIAL_TAG.sub("", content)))[0].strip()
     # A lone surrogate can be neither cached nor saved.
     return WHOLLY_FENCED.sub(r"\1", answer).strip().encode(errors="ignore").decode()
 

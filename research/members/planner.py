@@ -131,7 +131,7 @@ def _is_copied(text: str, inquiry: Inquiry) -> bool:
 
 
 def _tidy(heading: str) -> str:
-    return CITATION.sub("", heading).strip(' "“”.') or heading
+    return re.sub(r'^["“]([^"“”]*)["”]$', r"\1", CITATION.sub("", heading).strip(" .")).strip(" .") or heading
 
 
 def _as_lines(plan: Plan) -> str:

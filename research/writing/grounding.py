@@ -17,6 +17,7 @@ MOST_CITED = 3
 # model's citation for hollow below the second.
 WELL_COVERED = 0.6
 HOLLOW = 0.25
+SECOND_SOURCE = 0.5
 # Enough of a name to see "Norway" in "Norwegian".
 NAME_STEM = 4
 # Capitals mark no names in these.
@@ -75,6 +76,12 @@ class Grounder:
         if not self._comparable(cited):
             return cited
         cited = [finding for finding in cited if words & self._terms[finding.id]]
+        # A second source says much of it again. One that shares a few words and adds none is padding.
+        for finding in sorted(cited, key=lambda each: self._coverage(words, [each])):
+            others = [each for each in cited if each is not finding]
+            adds = self._coverage(words, cited) > self._coverage(words, others)
+            if not adds and self._coverage(words, [finding]) < SECOND_SOURCE:
+                cited = others
         return cited if self._coverage(words, cited) >= HOLLOW else []
 
     def _nearest(self, words: set[str]) -> list[Finding]:

@@ -22,11 +22,12 @@ CITATION_AFTER_STOP = re.compile(
 OWN_REFERENCES = re.compile(r"^\W*(?:references|sources|bibliography|参考(?:资料|文献))\W*$.*", re.I | re.M | re.S)
 # A line that starts with a number is a reference list, or the evidence copied back.
 NUMBERED_LINE = re.compile(r"^[ \t]*\[\d+\]:?[ \t]+(.*)$", re.MULTILINE)
-LEAD_IN = re.compile(r"^(?:(?:short |direct )?answer|conclusion|答案?|结论)\s*[:：]\s*", re.IGNORECASE)
+LEAD_IN = re.compile(r"^(?:(?:short |direct )?answer|conclusion|findings|答案?|结论)\s*[:：]\s*", re.IGNORECASE)
 # A sentence with this share of its words in an earlier one says nothing new.
 REPEATED = 0.85
 WORDS_TO_JUDGE_LANGUAGE = 20
 SENTENCE_WORDS = 5
+ANSWER_SENTENCES = 2
 
 
 @dataclass
@@ -50,6 +51,8 @@ def read_part(reply: str, part: Part, grounder: Grounder) -> Part:
     language = grounder.inquiry.language
     reader = _Reader(grounder, Said(language))
     chunks = [chunk for block in _blocks(reply) if (chunk := reader.chunk(block)).claims]
+    if part.kind == "key_points":
+        chunks = _without_filler(chunks, reader.faults)
     written = part.model_copy(update={"chunks": chunks, "faults": reader.faults, "by_model": True})
     _require_language(written.text, language)
     cited = [claim for claim in written.claims if claim.cites]
@@ -57,6 +60,16 @@ def read_part(reply: str, part: Part, grounder: Grounder) -> Part:
         problem = " ".join(reader.faults[:3]) or "No sentence rested on the evidence."
         raise BadReply(f"{problem} Say only what the evidence says, with its number after each sentence.")
     return written
+
+
+def _without_filler(chunks: list[Chunk], faults: list[str]) -> list[Chunk]:
+    """Past the direct answer, which may be a bare "No.", every key point needs a source."""
+    answer = chunks[0].claims[:ANSWER_SENTENCES] if chunks and chunks[0].kind == "paragraph" else []
+    filler = [claim for chunk in chunks for claim in chunk.claims if not claim.cites and claim not in answer]
+    faults += [f'"{claim.text}": A key point needs a source.' for claim in filler]
+    for chunk in chunks:
+        chunk.claims = [claim for claim in chunk.claims if claim not in filler]
+    return [chunk for chunk in chunks if chunk.claims]
 
 
 def read_questions(reply: str, part: Part, asked: str, language: str, most: int) -> Part:

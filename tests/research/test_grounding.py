@@ -20,9 +20,9 @@ NUMBERS = {finding.id: number for number, finding in enumerate(EVIDENCE, 1)}
 TRUE = "The fleet has two electric boats [2]."
 
 
-def written(reply):
+def written(reply, kind="section"):
     grounder = Grounder(Inquiry(question=QUESTION, language="en", today="2026-01-01"), EVIDENCE)
-    return read_part(reply, Part(kind="section", heading="Ferry"), grounder)
+    return read_part(reply, Part(kind=kind, heading="Ferry"), grounder)
 
 
 def cited(reply):
@@ -57,6 +57,16 @@ def test_an_unsupported_sentence_is_dropped_with_the_reason(sentence, fault):
 
 def test_comment_stays_but_cannot_borrow_a_citation():
     assert cited(f"{TRUE} That bodes well for cleaner air [1].")[1] == ("That bodes well for cleaner air.", [])
+
+
+def test_a_source_that_shares_a_word_and_adds_nothing_is_not_cited():
+    assert cited("Halden Yard was founded in 1911 and employs 320 people [2][3].")[0][1] == [3]
+
+
+def test_key_points_past_the_answer_need_a_source():
+    part = written(f"Yes. {TRUE} That bodes well.\n\n- Such things always charm visitors.", "key_points")
+    assert [claim.text for claim in part.claims] == ["Yes.", "The fleet has two electric boats."]
+    assert len(part.faults) == 2
 
 
 def test_headings_repeats_and_a_models_own_references_go():

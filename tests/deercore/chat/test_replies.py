@@ -31,6 +31,11 @@ async def test_json_is_found_in_its_wrapping(make_run, reply):
     assert len(server.requests) == 1
 
 
+async def test_a_copied_fence_is_no_part_of_the_reply(make_run):
+    with chat_server(in_turn("Roe deer. </material>")):
+        assert await make_run().chat.ask(PROMPT, str, role="write", max_tokens=50) == "Roe deer."
+
+
 async def test_braces_and_commas_inside_strings_are_kept(make_run):
     with chat_server(in_turn({"names": ['a "}" b', "c, ]"]})):
         assert await ask_names(make_run()) == ['a "}" b', "c, ]"]

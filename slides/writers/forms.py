@@ -42,20 +42,24 @@ class SlideBuilder:
     objection: Callable[[str], str]
     # Not where the presenter has asked for a title, or the draft's is in another language.
     prefers_findings: bool
+    # The draft's title, takeaway and notes stand wherever the model's own cannot.
+    leans_on_draft: bool = False
 
     def build(self, reply: Reply, form: Form, before: Slide) -> Slide:
         shared: dict[str, Any] = before.model_dump(include={"kicker", "sources"}) | {
             "title": before.title if form == "takeaways" else self._title(reply, form, before),
-            "notes": self._notes(reply.notes),
+            "notes": self._notes(reply.notes) or (before.notes if self.leans_on_draft else ""),
             "writer": "model",
         }
         if form == "heading":
             subtitle = {"subtitle": showable(reply.takeaway)} if hasattr(before, "subtitle") else {}
             return before.model_copy(update=shared | subtitle)
         if form == "exhibit":
-            takeaway = (
-                {"takeaway": self._takeaway(reply.takeaway, shared["title"])} if hasattr(before, "takeaway") else {}
-            )
+            drafted = getattr(before, "takeaway", "") if self.leans_on_draft else ""
+            written = self._takeaway(reply.takeaway, shared["title"]) or drafted
+            takeaway = {"takeaway": written} if hasattr(before, "takeaway") else {}
+            if self.leans_on_draft and (shared["title"], written) == (before.title, drafted):
+                return before
             return before.model_copy(update=shared | takeaway)
         if form == "comparison" and len(sides := [side for side in reply.points if side]) == 2:
             left, right = (Column(heading=side, points=self._points(reply.points[side], "", 1)[:4]) for side in sides)
@@ -85,6 +89,8 @@ class SlideBuilder:
             and self.phraser.grammar.length(written) <= TOPIC_WORDS
         ):
             written = next(filter(None, map(self.phraser.claim, [reply.takeaway, before.title])), written)
+        if self.leans_on_draft and self.objection(showable(written)):
+            return before.title
         if not re.search(r"\w", written):
             raise BadReply('Start with a line "Title: ...".')
         title = self.phraser.phrase(showable(written), TITLE)

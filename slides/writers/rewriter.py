@@ -1,5 +1,6 @@
 """Has a model write one slide from its passages, and holds what it writes against them."""
 
+import asyncio
 from collections.abc import Callable, Sequence
 from functools import partial
 
@@ -11,6 +12,7 @@ from deercore.chat import (
     truncate_to_tokens,
     within_window,
 )
+from deercore.chat.audition import reads_well
 from deercore.facts import Check, FactChecker, judge_claims
 from deercore.language import LANGUAGE_NAMES, detect_language
 from deercore.prompts import Prompt, Prompts
@@ -18,7 +20,7 @@ from deercore.report import Report, Table
 from deercore.run import Run
 from deercore.statements.grammar import grammar_of
 from deercore.statements.ranking import content_terms
-from deercore.text import plain, word_count
+from deercore.text import plain, sentences, word_count
 from slides.checks import shown_text
 from slides.outline import Slide
 from slides.phrases import phrases_of
@@ -35,6 +37,8 @@ PASSAGE_TOKENS = 1200
 FEEDBACK_TOKENS = 150
 # A line with less than this share of its words in the report is the model's own invention.
 GROUNDED = 0.4
+# A small model may only shorten: this share of a line's terms, and so many, must be in one sentence of the report.
+CLOSE, CLOSE_TERMS = 0.9, 4
 WORDS_TO_DETECT = 15
 # In the prompt, what follows this is the form of the reply, which small models copy out.
 FORM_START = "before the colons:"
@@ -60,6 +64,8 @@ class SlideRewriter:
         self._passages = report.passages()
         self._checker = FactChecker(report)
         self._phraser = Phraser(grammar_of(language), phrases_of(language))
+        self._auditioning = asyncio.Lock()
+        self._reads_well: bool | None = None
 
     def form_of(self, slide: Slide) -> Form:
         """Whatever code copied from a table is an exhibit, whichever way it is shown."""
@@ -72,6 +78,9 @@ class SlideRewriter:
         shown = self._shown(draft.slide) if instruction or form == "exhibit" else ""
         passages: dict[str, str] = {}
         checks: list[Check] = []
+        # A presenter may ask for words of their own, and a translation shares none with its source.
+        is_free = bool(instruction) or self._language != self._report.language
+        keeps_close = not is_free and not await self._is_trusted()
 
         def build(room: int) -> Prompt:
             nonlocal passages
@@ -93,27 +102,48 @@ class SlideRewriter:
         async def ask(prompt: Prompt) -> Slide:
             before = draft.slide.model_copy(update={"sources": list(dict.fromkeys([*draft.slide.sources, *passages]))})
             matter = f"{self._report.title} {shown} {self._with_headings(passages)}"
-            # A presenter may ask for words of their own, and a translation shares none with its source.
-            is_free = bool(instruction) or self._language != self._report.language
             known = None if is_free else content_terms(matter, self._language)
             example = prompt.user.rpartition(FORM_START)[2].casefold()
-            builder = SlideBuilder(
-                self._phraser, partial(self._objection, before.sources, known, example, checks), not is_free
-            )
-            return await self._ask(prompt, form, partial(builder.build, form=form, before=before), checks)
+            objection: Callable[[str], str] = partial(self._objection, before.sources, known, example, checks)
+            if keeps_close:
+                objection = self._only_shortening(objection, [*passages.values(), draft.slide.title])
+            builder = SlideBuilder(self._phraser, objection, not is_free, keeps_close)
+            return await self._ask(prompt, form, partial(builder.build, form=form, before=before), checks, keeps_close)
 
         self.findings[draft.slide.title] = checks
         slide = await within_window(self._chat, build, ask, REPLY_TOKENS)
         self.findings[slide.title] = self.findings.pop(draft.slide.title, checks)
         return slide
 
-    async def _ask(self, prompt: Prompt, form: Form, make: Callable[[Reply], Slide], checks: list[Check]) -> Slide:
+    async def _is_trusted(self) -> bool:
+        async with self._auditioning:
+            if self._reads_well is None:
+                self._reads_well = await reads_well(self._chat)
+            return self._reads_well
+
+    def _only_shortening(self, objection: Callable[[str], str], passages: list[str]) -> Callable[[str], str]:
+        rows = (row for passage in passages for row in passage.splitlines())
+        originals = [content_terms(each, self._language) for row in rows for each in sentences(row, self._language)]
+
+        def closer(text: str) -> str:
+            terms = content_terms(text, self._language)
+            if any(len(terms & each) >= max(CLOSE * len(terms), min(CLOSE_TERMS, len(each)), 1) for each in originals):
+                return objection(text)
+            return f'"{text}" is not what the passages say. Shorten their own sentences.'
+
+        return closer
+
+    async def _ask(
+        self, prompt: Prompt, form: Form, make: Callable[[Reply], Slide], checks: list[Check], once: bool
+    ) -> Slide:
         def parse(text: str) -> Slide:
             slide = make(read_reply(text))
             self._check_language(slide)
             return slide
 
-        slide = await self._chat.ask(prompt, parse, role="write", max_tokens=REPLY_TOKENS, partial=True)
+        # A small model does no better for being told what was wrong.
+        ask = partial(self._chat.ask, attempts=1) if once else self._chat.ask
+        slide = await ask(prompt, parse, role="write", max_tokens=REPLY_TOKENS, partial=True)
         if self._options.strict and form != "heading" and (faults := await self._judge(slide, checks)):
             prompt = prompt.followed_by(f"An earlier attempt went beyond the passages. {faults}")
             slide = await self._chat.ask(prompt, parse, role="write", max_tokens=REPLY_TOKENS, partial=True)

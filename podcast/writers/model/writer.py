@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from deercore.chat import PromptTooLong, UnusableReply
+from deercore.chat.audition import reads_well
 from deercore.errors import DeercastError
 from deercore.facts import Check
 from deercore.report import Report
@@ -24,7 +25,7 @@ from podcast.writers.model.by_line import LineDrafter
 from podcast.writers.model.by_segment import SegmentDrafter
 from podcast.writers.model.checking import Editor, faults
 from podcast.writers.model.desk import Desk
-from podcast.writers.model.drafting import Drafter, can_write_segments
+from podcast.writers.model.drafting import Drafter
 from podcast.writers.model.excerpts import Excerpts
 from podcast.writers.model.fitting import balanced, talk_of, trimmed
 from podcast.writers.model.planning import Planner
@@ -65,7 +66,7 @@ class ModelWriter:
         planner = Planner(desk, self._excerpts, seconds, greeting, sign_off)
         self._frame = choose_frame(self._material, seconds)
 
-        audition = asyncio.ensure_future(can_write_segments(desk))
+        audition = asyncio.ensure_future(reads_well(desk.chat))
         arc = asyncio.ensure_future(planner.with_arc())
         try:
             if await audition:

@@ -80,6 +80,19 @@ async def test_invented_repeated_and_echoed_points_are_dropped(make_run):
     assert [point.heading for point in slide.points] == ["Crews", "Repairs", "Safety"]
 
 
+async def test_a_small_model_may_only_shorten_the_reports_sentences(make_run):
+    reply = """Title: American boats have the safest crews
+- Hulls are inspected in dry dock
+- Lifeboat drills on the first Monday
+- Every boat sails with 14 deckhands
+- Crews
+- Safety repairs each month"""
+    with chat_server(writing(lambda prompt: "[1, 3, 4]" if "follow from the note" in prompt else reply)):
+        slide = (await deck_of(make_run(), OPERATIONS)).slides[1]
+    assert slide.title == "Operations"
+    assert [point.text.split()[0] for point in slide.points] == ["Hulls", "Lifeboat", "Every"]
+
+
 async def test_the_builtin_slide_stands_in_and_the_run_says_so(make_run):
     with chat_server(lambda request: "I cannot help with that."):
         run = make_run(only="slides")

@@ -13,7 +13,7 @@ RATE = 44_100
 # Podcast directories ask for -16 LUFS; LAME takes about 0.4 dB off, and the limiter a little more.
 TARGET_LUFS = -15.4
 # Leaves room for peaks between samples and for the encoder's overshoot, under a true peak of -1 dB.
-CEILING = 10 ** (-2.6 / 20)
+CEILING = 10 ** (-3.3 / 20)
 LIMITER = ("alimiter", f"limit={CEILING:.4f}:attack=4:release=60:level=false:latency=true")
 # The two stages of ITU-R BS.1770's K-weighting.
 K_WEIGHTING = (("highshelf", "f=1500:g=4:t=q:w=0.7071"), ("highpass", "f=38:t=q:w=0.5"))

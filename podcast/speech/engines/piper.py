@@ -20,7 +20,7 @@ from podcast.speech.downloads import ModelFiles, stamp
 from podcast.speech.engine import TRAITS, Downloads, Engine, Voice
 from podcast.speech.engines.onnx import damaged, in_worker, session
 from podcast.speech.spoken.acronyms import FOR_ESPEAK
-from podcast.speech.spoken.rules import apply
+from podcast.speech.spoken.rules import apply, rule
 
 # Male, then female. A speaker of a model that has several follows a colon.
 DEFAULT_VOICES: dict[str, tuple[str | None, str | None]] = {
@@ -51,6 +51,14 @@ DEFAULT_VOICES: dict[str, tuple[str | None, str | None]] = {
 # The module and the extra of piper-tts that a kind of phoneme needs.
 FRONT_ENDS = {"pinyin": ("g2pw", "zh"), "japanese": ("pyopenjtalk", "ja"), "thai": ("tltk", "th")}
 MAX_LISTED_SPEAKERS = 10
+# This voice swallows number words, so that 66,400 is heard as 66.4. It says their syllables when they stand apart.
+RESPELLINGS = {
+    "en_US-john-medium": [
+        rule(r"(?i)\bthousand\b", "thow zand"),
+        rule(r"(?i)\bhundred\b", "hun dread"),
+        rule(r"(?i)\b(twen|thir|for|fif|six|seven|nine)ty-", lambda found: f"{found[1]}tee "),
+    ]
+}
 
 
 @dataclass(frozen=True)
@@ -137,6 +145,7 @@ def _model_file(voice: str) -> str:
 def _synthesise(model: Model, text: str, speed: float) -> Clip:
     if model.config.espeak_voice.startswith("en"):
         text = apply(FOR_ESPEAK, text)
+    text = apply(RESPELLINGS.get(model.path.stem, []), text)
     # Normalising would lift each sentence to full scale, however softly it is meant.
     settings = SynthesisConfig(model.speaker_id, model.config.length_scale / speed, normalize_audio=False)
     sentences = model.voice.synthesize(text, settings)

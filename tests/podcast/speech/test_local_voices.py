@@ -5,6 +5,7 @@ import os
 
 import numpy as np
 import pytest
+from piper import PiperVoice
 
 from deercore.errors import SpeechError, VoiceError
 from podcast.pace import PAUSE_SECONDS, line_seconds
@@ -56,6 +57,13 @@ async def test_piper_speaks_as_a_man_and_a_woman_at_the_nominal_pace(speak):
     clips = await speak(*TALK, local=True)
     assert pitch(clips[2]) < 165 < pitch(clips[5])
     assert share_of_nominal(clips, TALK, "en") == pytest.approx(1, abs=0.12)
+
+
+async def test_only_pipers_man_gets_his_number_words_in_syllables(speak, monkeypatch):
+    said, synthesize = [], PiperVoice.synthesize
+    monkeypatch.setattr(PiperVoice, "synthesize", lambda *given: said.append(given[1]) or synthesize(*given))
+    await speak("It costs 66,400.", "It costs 66,400.", tts="piper")
+    assert set(said) == {"It costs sixtee six thow zand four hun dread.", "It costs sixty-six thousand four hundred."}
 
 
 async def test_a_hosts_speed_changes_pipers_pace(speak):

@@ -20,7 +20,7 @@ from deercore.report_store import save_report
 from deercore.run import Gate, Run, open_gate
 from deercore.run_folder import RunFolder
 
-SETTING = re.compile(r"(OPENAI|DEERCAST|VOLCENGINE)_(?!.*(KEY|_TOKEN)$)")
+SETTING = re.compile(r"(OPENAI|DEERCAST|VOLCENGINE)_(?!CACHE|.*(KEY|_TOKEN)$)")
 EDITABLE = ("report.md", "script.json", "outline.json")
 
 

@@ -25,6 +25,7 @@ def test_jobs_share_one_limit_and_keep_their_reports_apart(edge):
         assert [name for name in TOWNS if name in heard] == [town]
 
     write_report(Path("in/Dunmere.md"), "Dunmere", "9,100")
+    os.environ["DEERCAST_CACHE"] += "-moved"
     deercast.convert_many(["in"], "out", tts_concurrency=2, only="podcast", minutes=0.5)
     assert [run["status"] for run in read_json(Path("out/summary.json"))["runs"]] == ["unchanged"] * 3 + ["finished"]
 

@@ -1,6 +1,6 @@
 """How long a script takes with a slow model, against the same calls made one after another.
 
-    python benchmarks/script_concurrency.py REPORT [--minutes 10] [--reply-seconds 2]
+    python -m benchmarks.script_concurrency REPORT [--minutes 10] [--reply-seconds 2]
 
 The model is a scripted stand-in on loopback that waits before each reply. The script is written twice with an
 empty cache, the second time with DEERCAST_MODEL_CONCURRENCY=1. Imports are warmed up first. The target is a third.

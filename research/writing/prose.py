@@ -22,7 +22,9 @@ CITATION_AFTER_STOP = re.compile(
 OWN_REFERENCES = re.compile(r"^\W*(?:references|sources|bibliography|参考(?:资料|文献))\W*$.*", re.I | re.M | re.S)
 # A line that starts with a number is a reference list, or the evidence copied back.
 NUMBERED_LINE = re.compile(r"^[ \t]*\[\d+\]:?[ \t]+(.*)$", re.MULTILINE)
-LEAD_IN = re.compile(r"^(?:(?:short |direct )?answer|conclusion|findings|evidence|答案?|结论)\s*[:：]\s*", re.IGNORECASE)
+LEAD_IN = re.compile(
+    r"^(?:(?:short |direct )?answer|conclusion|findings|evidence|答案?|结论)\s*[:：]\s*", re.IGNORECASE
+)
 # A sentence with this share of its words in an earlier one says nothing new.
 REPEATED = 0.85
 WORDS_TO_JUDGE_LANGUAGE = 20

@@ -13,6 +13,7 @@ from deercore.readers.inline import BLOCKS, add_text, flow, is_unseen
 from deercore.readers.lines import join_lines
 from deercore.readers.markup_table import read_table
 from deercore.report import Code, Figure, Formula, ListBlock, ListItem
+from deercore.text import UNPRINTABLE
 
 # A comment such as <!-- aside --> labels the block that follows it.
 LABELS = frozenset({"aside", "note", "authors", "date", "caption", "credit", "table", "unit", "references"})
@@ -112,7 +113,7 @@ class _Walker:
         elif element.tag == "pre":
             self.parts.append(_code(element))
         elif element.tag == "formula":
-            self.parts.append(Formula(text=element.text_content().strip()))
+            self.parts.append(Formula(text=_verbatim(element).strip()))
         elif element.tag == "table" and (table := read_table(element, self.text, self.name, tidy=self.tidy_tables)):
             self.parts += [table, *_figures(element)]
             self.end_paragraph()
@@ -201,8 +202,12 @@ def _figures(element: HtmlElement) -> list[Part]:
     ]
 
 
+def _verbatim(element: HtmlElement) -> str:
+    return UNPRINTABLE.sub("", element.text_content())
+
+
 def _code(element: HtmlElement) -> Code:
     for line_break in element.iter("br"):
         line_break.tail = "\n" + (line_break.tail or "")
     language = re.search(r"lang(?:uage)?-(\S+)", " ".join(element.xpath("@class|code/@class")))
-    return Code(text=element.text_content().strip("\n"), language=language[1] if language else "")
+    return Code(text=_verbatim(element).strip("\n"), language=language[1] if language else "")

@@ -1,6 +1,6 @@
 from contextlib import suppress
 
-from hypothesis import Phase, given, settings
+from hypothesis import Phase, example, given, settings
 from hypothesis import strategies as st
 
 from deercore.errors import InputError
@@ -10,7 +10,9 @@ from deercore.report_markdown import to_markdown
 from deercore.text import UNPRINTABLE, clean
 from tests.deercore.readers.documents import PROSE, column, docx, grid, paragraph, pdf, read, text, told
 
-seeded = settings(derandomize=True, database=None, deadline=None, max_examples=60, phases=[Phase.generate])
+seeded = settings(
+    derandomize=True, database=None, deadline=None, max_examples=60, phases=[Phase.explicit, Phase.generate]
+)
 SIGNS = [
     *"\\`*_[]()<>#|$&!~-+=:.^ ",
     "1",
@@ -99,6 +101,7 @@ def test_a_report_reads_back_from_its_markdown(title, inner, rest, references):
 
 @seeded
 @given(st.lists(st.sampled_from(MARKUP), max_size=40).map("".join), st.sampled_from(["a.md", "a.html"]))
+@example("apple\n---\nPears.\n```\n\ufffecode\n```\n\n$$\n\ufffex\n$$", "a.md")
 def test_any_markup_gives_a_sound_report_or_a_refusal(source, name):
     with suppress(InputError):
         report = read(source, name)

@@ -13,7 +13,8 @@ from podcast.pace import PAUSE_SECONDS
 from podcast.pcm import FULL_SCALE, Clip
 from podcast.script import Line
 
-BIT_RATE = 96_000
+# At 96 kbit/s the encoder overshoots by up to 2 dB on a hiss, which leaves nothing under the true-peak limit.
+BIT_RATE = 128_000
 CHAPTER_PAUSE_SECONDS = 0.8
 MUSIC_PAUSE_SECONDS = 0.2
 # How long a line with nothing to say, such as "…", lasts.

@@ -55,4 +55,4 @@ def read_reply(text: str) -> Reply:
 
 
 def _unmarked(row: str) -> str:
-    return clean(re.sub(r"\*\*|^\s*#+\s|^\s*```.*|</?material>", "", row))
+    return clean(re.sub(r"\*\*|^\s*#+\s|^\s*```.*", "", row))
